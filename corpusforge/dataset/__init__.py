@@ -1,0 +1,1 @@
+"""Floor 0: tables, dataset folders, and the machinery that writes them safely."""

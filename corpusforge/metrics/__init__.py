@@ -1,0 +1,1 @@
+"""Floor 1: scores for simplifications, alignments and agreement between people."""

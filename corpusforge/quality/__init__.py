@@ -1,0 +1,1 @@
+"""Floor 1: checks, statistics and reports on whole datasets."""

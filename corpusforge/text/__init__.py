@@ -1,0 +1,1 @@
+"""Floor 1: languages, sentences, words, readability and word-level edits."""
