@@ -1,0 +1,79 @@
+"""Sentence vectors from any sentence-transformers model, on the fastest path this machine has."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
+from pathlib import Path
+
+import numpy as np
+
+from corpusforge.dataset.package import cache_folder
+from corpusforge.similarity.encoder_cache import VectorCache
+from corpusforge.similarity.encoder_int8 import Floats, Int8Model, unit
+from corpusforge.similarity.encoder_store import source_folder, stored_model
+from corpusforge.similarity.torch_process import TorchProcess, has_cuda
+
+DEFAULT_ENCODER = "sentence-transformers/LaBSE"
+
+# Sentences between writes to the cache, and so the most that a killed run loses.
+_CHUNK = {"cpu": 4096, "cuda": 131_072}
+# Far past any model's longest input. Tokenizers read a whole text before they cut it.
+_MOST_CHARACTERS = 100_000
+
+
+def encoder_identity(name: str) -> dict[str, str]:
+    """What decides a model's vectors, for fingerprints. It holds no local path."""
+    return Encoder(name).identity
+
+
+class Encoder:
+    """A model by its name on the Hugging Face Hub, or by its folder.
+
+    A text's vector is the same to the last bit whatever is embedded beside it, on however many
+    `workers` (threads; all cores by default), and whether or not it was cached. The weights are
+    loaded only when a text is missing from the cache.
+    """
+
+    def __init__(self, name: str = DEFAULT_ENCODER, workers: int | None = None) -> None:
+        self.name, self._workers = str(name), workers
+        _, record = stored_model(self.name)
+        self.dimension = record.dimension
+        self._device = "cuda" if has_cuda() else "cpu"
+        on_cpu = "int8" if record.converted else "float32"
+        precision = "float16" if self._device == "cuda" else on_cpu
+        local = Path(self.name).expanduser()
+        self.identity = {
+            "model": local.resolve().name if local.is_dir() else self.name,
+            "revision": record.revision,
+            "precision": precision,
+        }
+        file = f"{record.revision}-{precision}.sqlite"
+        self._cache = VectorCache(cache_folder("embeddings") / file)
+
+    def embed(self, texts: Sequence[str]) -> Floats:
+        """A row of length 1 for each text. Each distinct text is embedded once, ever."""
+        numbers: dict[str, int] = {}
+        rows = [numbers.setdefault(text, len(numbers)) for text in texts]
+        distinct = list(numbers)
+        # Fresh vectors pass through half precision too, so that they equal cached ones.
+        vectors = np.empty((len(distinct), self.dimension), np.float16)
+        missing = np.flatnonzero(~self._cache.read(distinct, vectors))
+        # Texts of like length share a chunk, which fills its batches.
+        missing = missing[np.argsort([len(distinct[row]) for row in missing], kind="stable")]
+        for start in range(0, len(missing), _CHUNK[self._device]):
+            chunk = missing[start : start + _CHUNK[self._device]]
+            fresh = [distinct[row] for row in chunk]
+            vectors[chunk] = unit(self._encode([text[:_MOST_CHARACTERS] for text in fresh]))
+            self._cache.write(fresh, vectors[chunk])
+        return unit(vectors[rows])
+
+    @cached_property
+    def _encode(self) -> Callable[[Sequence[str]], Floats]:
+        from loky import cpu_count
+
+        threads = self._workers or cpu_count()
+        if self.identity["precision"] == "int8":
+            return Int8Model(stored_model(self.name, verify=True)[0], threads).encode
+        function = "corpusforge.similarity.encoder_torch:encode"
+        return partial(
+            TorchProcess().call, function, source_folder(self.name), self._device, threads
+        )
