@@ -1,0 +1,189 @@
+"""Near-duplicate texts: MinHash proposes pairs, and their true Jaccard similarity confirms them.
+
+Texts arrive already folded (`text.keys.fold`) and without nulls. Signatures are datasketch's, bit
+for bit, but computed in bulk; only one byte of each value is kept, as a text's *sketch*.
+"""
+
+import math
+from dataclasses import dataclass
+from functools import cache
+from itertools import accumulate
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from corpusforge.similarity.shingles import jaccard, like_lengths, shingle_hashes
+
+MIN_THRESHOLD = 0.3
+# A bucket of more texts than this is a crowd, in which not every pair is tried.
+CROWD = 48
+_LEADERS = 4
+_PAIRS_AT_ONCE = 1 << 17
+
+Rows = NDArray[np.intp]
+
+
+@dataclass(frozen=True)
+class Banding:
+    """How sketches are compared, so that a pair at the threshold is found as often as asked."""
+
+    bands: int
+    rows: int
+    min_agreement: int
+
+    @classmethod
+    def plan(cls, threshold: float, recall: float) -> "Banding":
+        """The cheapest banding with this recall at the threshold. Above it, recall is higher."""
+        if not (MIN_THRESHOLD <= threshold <= 1 and 0 < recall < 1):
+            raise ValueError(f"Cannot reach recall {recall} at threshold {threshold}.")
+        threshold = min(threshold, 0.99)
+        # Half of the allowed misses go to the bands, half to the count of agreeing values.
+        miss = (1 - recall) / 2
+        rows = min(max(round(math.log(0.4, threshold)), 3), 8)
+        bands = math.ceil(math.log(miss, 1 - threshold**rows))
+        size = bands * rows
+        hit, fail = math.log(threshold), math.log(1 - threshold)
+        at_most = accumulate(
+            math.exp(math.log(math.comb(size, k)) + k * hit + (size - k) * fail)
+            for k in range(size)
+        )
+        return cls(bands, rows, sum(chance <= miss for chance in at_most))
+
+    @property
+    def size(self) -> int:
+        """Bytes in a sketch."""
+        return self.bands * self.rows
+
+
+@cache
+def _permutations(count: int) -> NDArray[np.uint32]:
+    from datasketch import MinHash
+
+    return np.asarray(MinHash(num_perm=count).permutations, dtype=np.uint32)
+
+
+def signatures(texts: pl.Series, permutations: int) -> NDArray[np.uint32]:
+    """A row for each text, equal to datasketch's `MinHash.hashvalues` over its 5-gram hashes."""
+    result = np.empty((len(texts), permutations), dtype=np.uint32)
+    for rows in like_lengths(texts.str.len_chars().to_numpy()):
+        # A text to a column: the minimum down columns is the one that numpy vectorises.
+        hashes = np.ascontiguousarray(shingle_hashes(texts.gather(rows), np.uint32).T)
+        for shift, multiplier in ((16, 0x85EBCA6B), (13, 0xC2B2AE35)):  # MurmurHash3's finaliser
+            hashes ^= hashes >> shift
+            hashes *= np.uint32(multiplier)
+        hashes ^= hashes >> 16
+        permuted = np.empty_like(hashes)
+        minima = np.empty((permutations, len(rows)), dtype=np.uint32)
+        for minimum, scale, offset in zip(minima, *_permutations(permutations), strict=True):
+            np.multiply(hashes, scale, out=permuted)
+            permuted += offset
+            np.minimum.reduce(permuted, axis=0, out=minimum)
+        result[rows] = minima.T
+    return result
+
+
+def sketches(texts: pl.Series, banding: Banding) -> NDArray[np.uint8]:
+    """The low byte of each signature value: all that finding candidates needs."""
+    result = np.empty((len(texts), banding.size), dtype=np.uint8)
+    for start in range(0, len(texts), _PAIRS_AT_ONCE):
+        part = slice(start, start + _PAIRS_AT_ONCE)
+        result[part] = signatures(texts[part], banding.size)
+    return result
+
+
+def candidates(
+    sketch: NDArray[np.uint8], banding: Banding, groups: NDArray[np.uint64] | None = None
+) -> tuple[Rows, Rows]:
+    """Pairs of rows, the earlier first, whose sketches share a band and mostly agree.
+
+    Rows of different `groups` are never paired. In a crowd, a row is paired only with the crowd's
+    first few rows and the row before it, so the work stays linear: put first the rows that most
+    need to be met.
+    """
+    count = len(sketch)
+    found = np.empty(0, dtype=np.int64)
+    for band in range(banding.bands):
+        keys = np.zeros((count, 8), dtype=np.uint8)
+        keys[:, : banding.rows] = sketch[:, band * banding.rows : (band + 1) * banding.rows]
+        key = keys.view(np.uint64).ravel()
+        earlier, later = _bucket_pairs(key if groups is None else key ^ groups)
+        close = np.empty(len(earlier), dtype=bool)
+        for start in range(0, len(earlier), _PAIRS_AT_ONCE):
+            part = slice(start, start + _PAIRS_AT_ONCE)
+            agreeing = sketch.take(earlier[part], axis=0) == sketch.take(later[part], axis=0)
+            close[part] = agreeing.sum(axis=1, dtype=np.uint16) >= banding.min_agreement
+        if groups is not None:
+            close &= groups[earlier] == groups[later]
+        found = np.sort(np.concatenate([found, earlier[close] * count + later[close]]))
+        found = found[np.diff(found, prepend=-1) != 0]
+    return np.divmod(found, max(count, 1))
+
+
+def _bucket_pairs(keys: NDArray[np.uint64]) -> tuple[Rows, Rows]:
+    """The pairs to try among rows of equal key."""
+    # One plain sort, of the row number packed under a hash of the key, is far quicker than argsort.
+    bits = len(keys).bit_length()
+    packed = (keys * np.uint64(0x9E3779B97F4A7C15)) >> bits << bits
+    packed |= np.arange(len(keys), dtype=np.uint64)
+    packed.sort()
+    rows = (packed & ((1 << bits) - 1)).astype(np.intp)
+    starts = np.flatnonzero(np.diff(packed >> bits, prepend=~np.uint64(0)))
+    sizes = np.diff(starts, append=len(keys))
+    starts, sizes = starts[sizes > 1], sizes[sizes > 1]
+
+    place = _counting(sizes)
+    first = np.repeat(starts, sizes)
+    partners = np.where(np.repeat(sizes, sizes) > CROWD, np.minimum(place, _LEADERS), place)
+    chained = (first + place)[place > partners]
+    earlier = np.concatenate([np.repeat(first, partners) + _counting(partners), chained - 1])
+    later = np.concatenate([np.repeat(first + place, partners), chained])
+    return rows[earlier], rows[later]
+
+
+def _counting(sizes: Rows) -> Rows:
+    """0, 1, ... up to each size in turn."""
+    return np.arange(sizes.sum()) - np.repeat(np.cumsum(sizes) - sizes, sizes)
+
+
+def near_duplicates(
+    texts: pl.Series, threshold: float = 0.8, recall: float = 0.999
+) -> pl.DataFrame:
+    """Rows `first` < `second` of `texts` whose true `jaccard` is at least the threshold.
+
+    `recall` is the chance of finding a pair that lies exactly at the threshold; 1 - 1e-6 costs
+    twice the default. Of a crowd of like texts, enough pairs are listed to connect it, not all:
+    take connected components, and search again after removing rows that connected others.
+    """
+    # Of texts made from one template, the shortest is the nearest to all the others.
+    order = np.argsort(texts.str.len_chars().to_numpy(), kind="stable")
+    banding = Banding.plan(threshold, recall)
+    earlier, later = candidates(sketches(texts.gather(order), banding), banding)
+    one, other = order[earlier], order[later]
+    return _confirmed(texts, np.minimum(one, other), np.maximum(one, other), threshold)
+
+
+def near_matches(
+    texts: pl.Series, others: pl.Series, threshold: float = 0.8, recall: float = 0.999
+) -> pl.DataFrame:
+    """Rows `first` of `texts` and `second` of `others` whose `jaccard` is at least the threshold.
+
+    A text that matches a crowd of `others` is listed with some of them, not all.
+    """
+    order = np.argsort(others.str.len_chars().to_numpy(), kind="stable")
+    banding = Banding.plan(threshold, recall)
+    both = pl.concat([others.gather(order), texts])
+    earlier, later = candidates(sketches(both, banding), banding)
+    across = (earlier < len(others)) & (later >= len(others))
+    return _confirmed(
+        pl.concat([texts, others]),
+        later[across] - len(others),
+        order[earlier[across]] + len(texts),
+        threshold,
+    ).with_columns(pl.col("second") - len(texts))
+
+
+def _confirmed(texts: pl.Series, first: Rows, second: Rows, threshold: float) -> pl.DataFrame:
+    similarity = jaccard(texts.gather(first), texts.gather(second))
+    pairs = pl.DataFrame({"first": first, "second": second, "jaccard": similarity})
+    return pairs.filter(pl.col("jaccard") >= threshold).sort("first", "second")
