@@ -1,0 +1,169 @@
+"""What a source is: it cuts a file into raw chunks, and parses a chunk into records.
+
+Cutting runs in the main process and must be cheap. Parsing runs in workers, which may be on
+other machines, so a chunk carries all that it needs. To add a format, put one file with a
+`Source` subclass in `sources/`.
+"""
+
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import IntEnum
+from typing import Any, ClassVar, NamedTuple, TypeVar
+
+from corpusforge.dataset.userfiles import UserFile
+
+T = TypeVar("T")
+
+CHUNK_SIZE = 4 << 20
+"""About how many characters, or uncompressed bytes, make one shard's work."""
+
+HOLE = "\ufdd0"
+"""Stands in a paragraph where the parser lost words. Its sentence is marked `damaged`, and the
+mark itself (a Unicode noncharacter) is removed."""
+
+
+class Fit(IntEnum):
+    """How well a source recognises a file. The best fit reads it."""
+
+    NO = 0
+    FALLBACK = 1  # Any text could be read this way.
+    GENERIC = 2  # A container of many things, such as JSON.
+    CERTAIN = 3
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The options that sources need. Sent to workers with every chunk."""
+
+    language: str | None = None
+    columns: Mapping[str, str] = field(default_factory=dict)
+    keep: tuple[str, ...] = ()
+    templates: str | None = None
+    """The text of the user's file of inline templates."""
+    wanted: Callable[[Sequence[str]], Sequence[bool]] | None = None
+    """With `--matching`, says which titles to read. Documents are held to it after parsing; a
+    source that can skip the others before that should, and count them as `not_matching`."""
+
+
+@dataclass(slots=True)
+class Document:
+    """`paragraphs` are plain text, not yet tidied or split. Or each is one sentence already."""
+
+    id: str
+    paragraphs: Sequence[str]
+    title: str | None = None
+    source: str | None = None
+    language: str | None = None
+    url: str | None = None
+    revision: str | None = None
+    categories: Sequence[str] = ()
+    license: str | None = None
+    redistributable: bool = True
+    already_split: bool = False
+    paragraph_numbers: Sequence[int] | None = None
+    extra: Mapping[str, str | None] | None = None
+
+
+@dataclass(slots=True)
+class Item:
+    """A complex text and its references. `id` is the record's own, or else its place."""
+
+    id: str
+    complex: str
+    simple: Sequence[str]
+    language: str | None = None
+    split: str | None = None
+    fields: Mapping[str, Any] | None = None
+    """Values for other columns of the pairs table, where the record has them."""
+    extra: Mapping[str, str | None] | None = None
+
+
+class Redirect(NamedTuple):
+    source: str | None
+    title: str
+    target: str
+
+
+class BadRecord(NamedTuple):
+    """A record that could not be read, in a file that is otherwise sound."""
+
+    place: str
+    detail: str
+    text: str | None = None
+    reason: str = "bad_record"
+
+
+@dataclass
+class Parsed:
+    """Every record of a chunk, exactly once: as a document, an item, a bad record or a count.
+
+    A redirect goes in `redirects` and is also counted, as `skipped["redirect"]`.
+    """
+
+    documents: list[Document] = field(default_factory=list)
+    items: list[Item] = field(default_factory=list)
+    bad: list[BadRecord] = field(default_factory=list)
+    skipped: Counter[str] = field(default_factory=Counter)
+    redirects: list[Redirect] = field(default_factory=list)
+
+
+class Chunk(NamedTuple):
+    """Raw records for `Source.parse`, and roughly the `size` of their text.
+
+    `data` is picklable and holds no path: its digest keys the finished shard.
+    """
+
+    data: Any
+    size: int
+
+
+class Origin(NamedTuple):
+    """Where a file came from, in terms that do not change when the input is moved."""
+
+    collection: str
+    """The default `source`: the stem of the file, folder or archive that the user named."""
+    member: str
+    """The file's path within that folder or archive, or else its name."""
+
+
+class Source(ABC):
+    """One file format. `name` is its value for `--format`."""
+
+    name: ClassVar[str]
+    shares_shards: ClassVar[bool] = True
+    """Whether small files are batched. Parts of a dump are not, so each can be replaced alone."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+
+    @abstractmethod
+    def recognise(self, file: UserFile) -> Fit:
+        """Judge from `file.head`, `file.head_text` and the name, without reading further."""
+
+    @abstractmethod
+    def cut(self, file: UserFile, origin: Origin) -> Iterator[Chunk]:
+        """Chunks of about `CHUNK_SIZE`, each of whole documents. Raises if the file is unsound."""
+
+    @abstractmethod
+    def parse(self, data: Any) -> Parsed:
+        """The records in one chunk's `data`. A `ForgeError` is given the file's name in front."""
+
+    def redirects(self, file: UserFile) -> Iterator[Redirect]:
+        """The file's redirects alone, for a first pass under `--matching`."""
+        return iter(())
+
+
+def batches(records: Iterable[T], size: Callable[[T], int]) -> Iterator[tuple[list[T], int]]:
+    """`records` in lists of about `CHUNK_SIZE`, each with its size."""
+    batch: list[T] = []
+    total = 0
+    for record in records:
+        batch.append(record)
+        total += size(record)
+        if total >= CHUNK_SIZE:
+            yield batch, total
+            batch, total = [], 0
+    if batch:
+        yield batch, total
