@@ -3,10 +3,18 @@
 Keys are for matching and counting. They never replace the text.
 """
 
+import unicodedata
+from functools import cache
+
 import polars as pl
 
 from corpusforge.text import languages
 from corpusforge.text.languages import Language
+
+# The zero of each set of digits in living use: Arabic, Persian, nine Indic ones, Sinhala, Thai,
+# Lao, Tibetan, Burmese and Khmer.
+_ZEROS = "٠۰०০੦૦୦௦౦೦൦෦๐໐༠၀០"
+_PUNCTUATION = {"'": "‘’‚‹›ʼ`", '"': "“”„«»", "-": "‐‒–—―−", "": "\u0640"}  # U+0640 is tatweel.
 
 
 def fold(text: pl.Expr, language: Language) -> pl.Expr:
@@ -14,12 +22,30 @@ def fold(text: pl.Expr, language: Language) -> pl.Expr:
 
     Punctuation and every combining mark stay: Thai tone marks and Tamil vowel signs spell words.
     """
-    text = text.str.normalize("NFKC").str.to_lowercase()
-    if language.fold:
-        text = text.str.replace_many(language.fold)
-    return text.str.replace_all(r"\p{Cf}", "").str.replace_all(r"\s+", " ").str.strip_chars()
+    text = text.str.normalize("NFKC").str.to_lowercase().str.replace_many(_replacements(language))
+    spaces = r"\s{2,}|[\s--\x20]"
+    return text.str.replace_all(r"\p{Cf}", "").str.replace_all(spaces, " ").str.strip_chars()
+
+
+def sentence_key(text: pl.Expr, language: Language) -> pl.Expr:
+    """`fold` without punctuation or spacing, so that tokenised and plain text match.
+
+    A mark between two digits stays, since 1.5 is not 15.
+    """
+    unmarked = fold(text, language).str.replace_all(r"(\d[.,:/-]\d)|[^\p{L}\p{M}\p{N}]+", "$1")
+    return pl.when(unmarked == "").then(fold(text, language)).otherwise(unmarked)
 
 
 def title_key(title: pl.Expr, language: Language | None = None) -> pl.Expr:
     """A key on which titles match whatever their case, spacing or underscores."""
     return fold(title.str.replace_all("_", " "), language or languages.language("und"))
+
+
+@cache
+def _replacements(language: Language) -> dict[str, str]:
+    digits = (chr(ord(zero) + value) for zero in _ZEROS for value in range(10))
+    return (
+        {digit: str(unicodedata.digit(digit)) for digit in digits}
+        | {mark: plain for plain, marks in _PUNCTUATION.items() for mark in marks}
+        | language.fold
+    )

@@ -1,7 +1,7 @@
 """Language profiles: what segmentation, syllable counts and keys know about each language.
 
 A profile is a TOML file in `profiles/`, named by its code. Any other BCP 47 code gets the
-defaults in `profiles/und.toml`, which hold for Unicode text in general.
+defaults in `profiles/und.toml`, and what `profiles/_scripts.toml` knows of its script.
 """
 
 import re
@@ -18,7 +18,9 @@ from corpusforge.dataset.errors import ForgeError
 
 PROFILES = Path(__file__).parent / "profiles"
 _TAG = re.compile(r"[a-z]{2,3}(-[a-z0-9]{1,8})*")
-_WORD_LISTS = ("titles", "abbreviations", "before_numbers", "starters", "connectives", "clauses")
+_WORD_LISTS = (
+    "titles abbreviations before_numbers endings starters never_first function_words clauses"
+)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -39,7 +41,9 @@ class Language:
     abbreviations: frozenset[str]
     before_numbers: frozenset[str]
     starters: frozenset[str]
-    connectives: frozenset[str]
+    never_first: frozenset[str]
+    endings: frozenset[str]
+    function_words: frozenset[str]
     clauses: frozenset[str]
     syllable: str
     silent: str
@@ -61,8 +65,8 @@ def language(code: str) -> Language:
     tag = _spell(code)
     if tag != code:
         return language(tag)
-    fields = _read("und") | _read(tag.partition("-")[0])
-    fields |= {key: frozenset(fields[key].split()) for key in _WORD_LISTS}
+    fields = _read("und") | _profile(*tag.split("-")[:2])
+    fields |= {key: frozenset(fields[key].split()) for key in _WORD_LISTS.split()}
     fields |= {key: tuple(fields[key]) for key in ("scripts", "reading_ease")}
     return Language(**{**fields, "code": tag, "name": fields["name"] or tag})
 
@@ -84,6 +88,8 @@ def by_language(
 
 def _spell(code: str) -> str:
     tag = code.strip().lower().replace("_", "-")
+    if "-" not in tag:
+        tag = _aliases().get(tag, tag)
     if not _TAG.fullmatch(tag):
         raise ForgeError(
             f"{code!r} is not a language code. Give a BCP 47 code, such as en or pt-BR."
@@ -91,6 +97,22 @@ def _spell(code: str) -> str:
     primary, *rest = tag.split("-")
     cased = (s.upper() if len(s) == 2 else s.title() if len(s) == 4 else s for s in rest)
     return "-".join([primary, *cased])
+
+
+def _profile(primary: str, subtag: str = "") -> dict[str, Any]:
+    """The language's own profile, or else what its script settles."""
+    name = _aliases().get(f"{primary}-{subtag}".lower()) or _aliases().get(primary, primary)
+    if name != "und" and (own := _read(name)):
+        return own
+    scripts = _read("_scripts")
+    usual = {code: key for key, entry in scripts.items() for code in entry.pop("languages").split()}
+    script = subtag.replace("Hant", "Hans") if len(subtag) == 4 else usual.get(primary, "")
+    return dict(scripts.get(script, {}))
+
+
+@cache
+def _aliases() -> dict[str, str]:
+    return {alias: code for code, names in _read("_aliases").items() for alias in names.split()}
 
 
 def _read(name: str) -> dict[str, Any]:
