@@ -36,7 +36,7 @@ class Boundaries:
         marks = f"[{DIRECTION_MARKS}]"
         # German closes a quotation with the marks that English opens one with.
         closer = rf"[{re.escape(CLOSERS)}{DIRECTION_MARKS}\u200c\u200d]|[“‘«](?!\S)"
-        spaced_closer = rf" {marks}*(?:[”)\]]|[»\"’](?!\S))| {marks}+$"
+        spaced_closer = rf" {marks}*(?:[”)\]]|[»\"’](?!\S))| {marks}+(?!\S)"
         # The first branch is the common case: one dot, one space, and a letter. The second takes
         # in the rest of an ending: further stops, closing marks and footnote numbers.
         self.stops = re.compile(
@@ -66,9 +66,9 @@ class Boundaries:
             return False
         if mark == "…" or (mark == "." and tail.replace(" ", "").startswith("..")):
             # After a space, an ellipsis stands for words left out.
-            return bool(token) and following[0].isupper()
+            return gap and bool(token) and following[0].isupper()
         if mark != ".":
-            return True
+            return word + mark not in self.language.titles or self._opens_sentence(following)
         if at - start == len(token) and _ENUMERATOR.fullmatch(token):
             return False
         return self._dot_ends(word, following, closed=bool(tail))
