@@ -81,6 +81,8 @@ class Part:
         named = {DATA: batch.kept, REJECTED: batch.rejected, **batch.tables}
         frames = {name: frame for name, frame in named.items() if frame is not None}
         rejected = frames.get(REJECTED, pl.DataFrame())
+        if rejected.width and "detail" not in rejected:
+            frames[REJECTED] = rejected.with_columns(detail=pl.lit(None, pl.String))
         return cls(
             key,
             {name: Shard.write(frames[name], folder / f"{key}.{name}.parquet") for name in frames},
