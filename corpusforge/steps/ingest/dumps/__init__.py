@@ -1,0 +1,1 @@
+"""The container of a wiki's dump: its compressed streams, its header and its pages."""

@@ -1,0 +1,131 @@
+"""Cut MediaWiki XML into pages without parsing it.
+
+Wikitext is escaped in a dump, so `</page>` can only be a tag. Searching for it is ten times as
+fast as parsing, and leaves the parsing, and any fault in a page, to that page alone.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from corpusforge.dataset.userfiles import MAX_RECORD, UserFile
+from corpusforge.steps.ingest.dumps.multistream import unpacked_blocks
+from corpusforge.steps.ingest.dumps.site import Site, describe_site
+
+_ROOT = re.compile(rb"<(\w+:)?mediawiki\b[^<>]*+>")
+_ENDED = re.compile(rb"</mediawiki\s*>|<mediawiki\b[^<>]*/>")
+_LANGUAGE = re.compile(rb"""xml:lang\s*=\s*["']([\w-]+)""")
+_TIMESTAMP = re.compile(rb"<timestamp>([^<]*)")
+_PAGE, _PAGE_END, _REVISION, _REVISION_END = b"<page", b"</page>", b"<revision", b"</revision>"
+
+
+class RawPage(NamedTuple):
+    site: Site
+    line: int
+    xml: bytes
+    """UTF-8, with the latest revision alone."""
+
+
+def parse_xml(xml: bytes) -> Any:
+    """An element; or ValueError, also past libxml2's limits of 256 levels and 10 MB of text.
+
+    `xml` starts at a tag, so it declares no entity, and none is ever fetched or expanded.
+    """
+    from lxml import etree
+
+    try:
+        return etree.fromstring(xml)
+    except etree.XMLSyntaxError as error:
+        raise ValueError(error.msg.partition(", line")[0].partition(", use XML")[0]) from None
+
+
+def raw_pages(file: UserFile, threads: int) -> Iterator[RawPage]:
+    """Every page of a dump, or of several joined end to end. Raises if the dump is cut short."""
+    site, rooted = Site(), False
+    line, rest = 1, b""
+    for block in _blocks(file, threads):
+        *pieces, rest = _without_prefix(rest + block, file.head_text).split(_PAGE_END)
+        for piece in pieces:
+            between, *pages = piece.split(_PAGE)
+            if b"<" in between:
+                if root := _ROOT.search(between):
+                    site, rooted = _read_header(file, between, root[0], line), True
+                if not pages:  # An end with no start is still a record, and a bad one.
+                    yield RawPage(site, line, between + _PAGE_END)
+            line += between.count(b"\n")
+            for page in pages:
+                if len(page) > MAX_RECORD:
+                    page, line = _prune(page, line)
+                    _check_size(file, page, line)
+                yield RawPage(site, line, _PAGE + _latest_only(page) + _PAGE_END)
+                line += page.count(b"\n")
+        rest, line = _prune(rest, line)
+        _check_size(file, rest, line)
+    if _PAGE in rest or not (_ENDED.search(rest) or not (rooted or rest.strip())):
+        raise file.error(
+            f"line {line + rest.count(10):,}",
+            f"the dump ends {'inside a page' if _PAGE in rest else 'without </mediawiki>'}, so it "
+            "is cut short. Download or copy it again.",
+        )
+
+
+def _blocks(file: UserFile, threads: int) -> Iterator[bytes]:
+    if file.encoding.startswith("utf-8"):
+        return unpacked_blocks(file, threads)
+    return (block.encode() for block in file.blocks())
+
+
+def _without_prefix(xml: bytes, head: str) -> bytes:
+    """XML libraries rewrite a dump's tags as `<ns0:page>`."""
+    if root := re.search(r"<(\w+:)mediawiki\b", head[:1000]):
+        prefix = root[1].encode()
+        return xml.replace(b"<" + prefix, b"<").replace(b"</" + prefix, b"</")
+    return xml
+
+
+def _check_size(file: UserFile, page: bytes, line: int) -> None:
+    if len(page) > MAX_RECORD:
+        raise file.too_large(f"line {line:,}")
+
+
+def _prune(page: bytes, line: int) -> tuple[bytes, int]:
+    """Let go of old revisions, of which one page may have gigabytes, but count their lines."""
+    pruned = _latest_only(page)
+    return pruned, line + page.count(b"\n") - pruned.count(b"\n") if pruned != page else line
+
+
+def _latest_only(page: bytes) -> bytes:
+    """`page`, which may be unfinished, with the latest of its finished revisions."""
+    first = page.find(_REVISION_END)
+    if first < 0 or first == page.rfind(_REVISION_END):
+        return page
+    start = page.find(_REVISION)
+    if not 0 <= start < first or page.count(_PAGE, start):
+        return page
+    *revisions, tail = page[start:].split(_REVISION_END)
+    # Exports may list the newest first. Among equals, the last one is taken.
+    latest = max(reversed(revisions), key=lambda revision: _TIMESTAMP.findall(revision[:500]))
+    return page[:start] + latest + _REVISION_END + tail
+
+
+def _read_header(file: UserFile, header: bytes, root: bytes, line: int) -> Site:
+    if b"<!ENTITY" in header:
+        raise file.error(
+            f"line {line + header.partition(b'<!ENTITY')[0].count(10):,}",
+            "the XML declares an entity, which no dump does, and entities are never expanded. "
+            "Remove its DOCTYPE.",
+        )
+    language = found[1].decode() if (found := _LANGUAGE.search(root)) else None
+    start = header.find(b"<siteinfo>")
+    if start < 0:
+        return describe_site(None, None, language)
+    try:
+        info = parse_xml(header[start:].partition(b"</siteinfo>")[0] + b"</siteinfo>")
+        namespaces = tuple((int(n.get("key", "")), n.text or "") for n in info.iter("namespace"))
+    except ValueError as error:
+        raise file.error(
+            f"line {line + header.count(10, 0, start):,}",
+            f"<siteinfo> is not sound XML ({error}). Mend it, or give --encoding if it is not UTF-8.",
+        ) from None
+    site = describe_site(info.findtext("base"), info.findtext("dbname") or None, language)
+    return site._replace(namespaces=namespaces)

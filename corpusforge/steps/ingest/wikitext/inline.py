@@ -1,0 +1,83 @@
+"""Markup inside a line: links, bold and italics, and character references."""
+
+import html
+import re
+from collections.abc import Collection
+
+from corpusforge.steps.ingest.wikitext.marks import ASIDE, GONE, LOST, MARKS
+from corpusforge.steps.ingest.wikitext.rules import name_key
+
+_CAPTION = r"[^\[\]]*+(?:(?:\[\[[^\[\]]*+\]\]|\[[^\[\]]*+\]|\[(?!\[)|\](?!\]))[^\[\]]*+)*+"
+_PREFIXED = re.compile(rf"\[\[([^\[\]|:\n]{{1,40}}+):([^\[\]|]*+)({_CAPTION})\]\]")
+_MEDIA = re.compile(
+    r"\.(?:jpe?g|png|svg|gif|tiff?|webp|xcf|og[gva]|webm|mp[34g]|wav|flac|midi?|pdf|djvu|stl)\s*$",
+    re.IGNORECASE,
+)
+_LANGUAGE_CODE = re.compile(r"(?!(?:doi|rfc|voy|wmf|mw|hdl)$)[a-z]{2,3}(?:-[a-z]+)*|simple")
+_LINK = re.compile(r"\[\[(?:[^\[\]|\n]*+\|(?!\]\])|:)?+([^\[\]]*+(?:\[[^\[\]]*+\][^\[\]]*+)?)\]\]")
+_PIPE_TRICK = re.compile(r"\[\[(?:[^\[\]|:]*+:)?([^\[\]|(,]*+)[^\[\]|]*+\|\]\]")
+_EXTERNAL = re.compile(r"\[(?:https?:|ftp:|mailto:|(?=//))[^\s\[\]]++ *+([^\[\]\n]*+)\]")
+_SWITCH = re.compile(r"__(?<!\w__)([^\W\d_]++(?:_[^\W\d_]++)*+)__")
+_QUOTES = re.compile(r"('''*+)")
+_NAME_AND_SOUND = re.compile(rf"{ASIDE}(?<=''' {ASIDE})")
+_REFERENCE = re.compile(r"&(?:[A-Za-z][A-Za-z0-9]{1,31}|#[0-9]{1,7}|#[xX][0-9A-Fa-f]{1,6});")
+
+
+def remove_unseen_links(
+    text: str, file_names: Collection[str], category_names: Collection[str]
+) -> str:
+    """Drop pictures with their captions, categories, and links to other languages.
+
+    A picture is known by its file's extension too, since wikis accept names for the namespace
+    that a dump's header does not list.
+    """
+
+    def replace(link: re.Match[str]) -> str:
+        prefix = name_key(link[1])
+        unseen = prefix in file_names or prefix in category_names or _MEDIA.search(link[2])
+        if (unseen and prefix != "media") or _LANGUAGE_CODE.fullmatch(link[1].strip()):
+            return GONE
+        # Alone on a line and without a label, this is a category under a name not known here.
+        around = text[link.start() - 1] + text[link.end() : link.end() + 1]
+        return GONE if around in ("\n\n", "\n") and not link[3].strip("| *") else link[0]
+
+    return _PREFIXED.sub(replace, text)
+
+
+def remove_formatting(text: str) -> str:
+    """Reduce links to their labels, and drop bold, italics and switches such as __NOTOC__."""
+    if "|]]" in text:
+        text = _PIPE_TRICK.sub(lambda link: link[1].strip(), text)
+    # Joining a split keeps the group at C speed, where `sub` with "\1" calls Python for each.
+    text = "".join(_LINK.split(text))
+    if "[" in text:
+        text = _EXTERNAL.sub(lambda link: link[1] or GONE, text).replace("[[", LOST)
+    if "]" in text:
+        text = text.replace("]]", LOST)
+    if "_" in text:
+        text = _SWITCH.sub(lambda word: word[0] if word[1].islower() else GONE, text)
+    if ASIDE in text:
+        text = _NAME_AND_SOUND.sub(GONE, text)
+    return text
+
+
+def remove_quotes(line: str) -> str:
+    """One line without bold and italics, keeping the apostrophe of ''Titanic'''s."""
+    if "'''" not in line:
+        return line.replace("''", "")
+    pieces = _QUOTES.split(line)
+    runs = [len(run) for run in pieces[1::2]]
+    pieces[1::2] = ["'" * (1 if run == 4 else max(run - 5, 0)) for run in runs]
+    italics = sum(run == 2 or run >= 5 for run in runs)
+    bolds = sum(run >= 3 for run in runs)
+    if italics % 2 and bolds % 2:
+        for index, run in enumerate(runs):
+            if run == 3 and pieces[2 * index][-1:].strip(MARKS + " "):
+                pieces[2 * index + 1] = "'"
+                break
+    return "".join(pieces)
+
+
+def decode_references(text: str) -> str:
+    """Decode &amp; and its kind; unlike `html.unescape`, only those that end in a semicolon."""
+    return _REFERENCE.sub(lambda name: html.unescape(name[0]), text.replace("&nbsp;", " "))
