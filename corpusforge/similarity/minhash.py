@@ -6,7 +6,7 @@ for bit, but computed in bulk; only one byte of each value is kept, as a text's 
 
 import math
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, reduce
 from itertools import accumulate
 
 import numpy as np
@@ -19,7 +19,7 @@ MIN_THRESHOLD = 0.3
 # A bucket of more texts than this is a crowd, in which not every pair is tried.
 CROWD = 48
 _LEADERS = 4
-_PAIRS_AT_ONCE = 1 << 17
+_AT_ONCE = 1 << 17
 
 Rows = NDArray[np.intp]
 
@@ -63,12 +63,16 @@ def _permutations(count: int) -> NDArray[np.uint32]:
     return np.asarray(MinHash(num_perm=count).permutations, dtype=np.uint32)
 
 
-def signatures(texts: pl.Series, permutations: int) -> NDArray[np.uint32]:
-    """A row for each text, equal to datasketch's `MinHash.hashvalues` over its 5-gram hashes."""
+def signatures(texts: pl.Series, permutations: int, salt: int = 0) -> NDArray[np.uint32]:
+    """A row for each text, equal to datasketch's `MinHash.hashvalues` over its 5-gram hashes.
+
+    Under another `salt`, the same 5-grams count as other ones.
+    """
     result = np.empty((len(texts), permutations), dtype=np.uint32)
     for rows in like_lengths(texts.str.len_chars().to_numpy()):
         # A text to a column: the minimum down columns is the one that numpy vectorises.
         hashes = np.ascontiguousarray(shingle_hashes(texts.gather(rows), np.uint32).T)
+        hashes += np.uint32(salt << 24)
         for shift, multiplier in ((16, 0x85EBCA6B), (13, 0xC2B2AE35)):  # MurmurHash3's finaliser
             hashes ^= hashes >> shift
             hashes *= np.uint32(multiplier)
@@ -83,12 +87,17 @@ def signatures(texts: pl.Series, permutations: int) -> NDArray[np.uint32]:
     return result
 
 
-def sketches(texts: pl.Series, banding: Banding) -> NDArray[np.uint8]:
-    """The low byte of each signature value: all that finding candidates needs."""
+def sketches(texts: pl.Series | pl.DataFrame, banding: Banding) -> NDArray[np.uint8]:
+    """The low byte of each signature value: all that finding candidates needs.
+
+    A frame's row is sketched as a whole, which is at least as similar to another row as the least
+    similar of their columns.
+    """
     result = np.empty((len(texts), banding.size), dtype=np.uint8)
-    for start in range(0, len(texts), _PAIRS_AT_ONCE):
-        part = slice(start, start + _PAIRS_AT_ONCE)
-        result[part] = signatures(texts[part], banding.size)
+    for start in range(0, len(texts), _AT_ONCE):
+        columns = pl.DataFrame(texts[start : start + _AT_ONCE]).get_columns()
+        each = (signatures(column, banding.size, salt) for salt, column in enumerate(columns))
+        result[start : start + _AT_ONCE] = reduce(np.minimum, each)
     return result
 
 
@@ -109,8 +118,8 @@ def candidates(
         key = keys.view(np.uint64).ravel()
         earlier, later = _bucket_pairs(key if groups is None else key ^ groups)
         close = np.empty(len(earlier), dtype=bool)
-        for start in range(0, len(earlier), _PAIRS_AT_ONCE):
-            part = slice(start, start + _PAIRS_AT_ONCE)
+        for start in range(0, len(earlier), _AT_ONCE):
+            part = slice(start, start + _AT_ONCE)
             agreeing = sketch.take(earlier[part], axis=0) == sketch.take(later[part], axis=0)
             close[part] = agreeing.sum(axis=1, dtype=np.uint16) >= banding.min_agreement
         if groups is not None:

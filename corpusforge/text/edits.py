@@ -139,7 +139,7 @@ def match_in_order(first: Indices, second: Indices) -> tuple[Indices, Indices]:
 def edit_table(complex_words: pl.Series, simple_words: pl.Series) -> pl.DataFrame:
     """Every pair's edits, a row each: `pair` (its row number), then the fields of `Edit`.
 
-    Each word lies in exactly one edit. Edits follow the complex text, with an insertion at its place.
+    Each word lies in exactly one edit. Edits come in the order of the complex text.
     """
     alignment = align_words(complex_words, simple_words)
     source, target = alignment.complex, alignment.simple

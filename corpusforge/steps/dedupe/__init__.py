@@ -1,0 +1,5 @@
+"""`forge dedupe`: exact and near-duplicate rows."""
+
+from .command import dedupe
+
+__all__ = ["dedupe"]
