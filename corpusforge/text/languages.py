@@ -45,8 +45,10 @@ class Language:
     endings: frozenset[str]
     function_words: frozenset[str]
     clauses: frozenset[str]
+    captions: str
     syllable: str
     silent: str
+    least_syllables: int
     long_word: int
     reading_ease: tuple[float, ...]
     fold: dict[str, str]

@@ -1,0 +1,74 @@
+"""Which script a text is written in, and the glosses in another that can be taken out of it."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+
+import polars as pl
+
+from corpusforge.dataset.errors import ForgeError
+from corpusforge.dataset.folder import Dataset
+from corpusforge.text.languages import Language
+
+_SAMPLE_ROWS = 500
+
+
+def check_scripts(names: Sequence[str]) -> None:
+    for name in names:
+        try:
+            known = name.replace("_", "").isalpha()
+            pl.Series([""]).str.contains(_letters([name]) if known else "[")
+        except pl.exceptions.ComputeError:
+            raise ForgeError(
+                f"Unicode has no script named {name!r}. Give --script a name such as Latin, "
+                "Arabic or Sinhala."
+            ) from None
+
+
+def scripts_of(dataset: Dataset, language: Language, column: str) -> tuple[str, ...]:
+    """The profile's scripts, or else the commonest one in the language's first rows."""
+    if language.scripts:
+        return language.scripts
+    rows = dataset.scan().filter(pl.col("language") == language.code).head(_SAMPLE_ROWS)
+    letters = Counter(filter(str.isalpha, "".join(rows.select(column).collect().to_series())))
+    scripts: Counter[str] = Counter()
+    for letter, count in letters.items():
+        # A letter's name starts with that of its script.
+        scripts[unicodedata.name(letter, "CJK").split()[0].replace("CJK", "Han").title()] += count
+    commonest = tuple(name for name, _ in scripts.most_common(1)) or ("Latin",)
+    check_scripts(commonest)
+    return commonest
+
+
+def script_share(text: pl.Expr, scripts: Sequence[str]) -> pl.Expr:
+    """The share of a text's letters and vowel signs that are in `scripts`; 0 if it has none."""
+    own, foreign = _letters(scripts), _foreign(scripts)
+    # Counting is slow, and few texts mix scripts.
+    mixed = pl.when(text.str.contains(foreign)).then(text)
+    ours, theirs = mixed.str.count_matches(own), mixed.str.count_matches(foreign)
+    return (ours / (ours + theirs)).fill_null(text.str.contains(own).cast(pl.Float64))
+
+
+def without_glosses(text: pl.Expr, scripts: Sequence[str]) -> pl.Expr:
+    """Remove brackets that hold words of another script alone, or after a label ("Greek:").
+
+    Brackets with a figure ("5 km"), one letter or a Roman numeral are not glosses.
+    """
+    foreign = _foreign(scripts)
+    telling = f"[{foreign}--[ivxIVX]]"
+    other = rf"[^()\[\]\d{_letters(scripts)}]*"
+    inside = rf"(?:[\p{{L}}\p{{M}} ]{{1,30}}: ?)?{other}(?:{telling}{other}{foreign}|{foreign}{telling}){other}"
+    bare = text.str.replace_all(rf"\s*(?:\({inside}\)|\[{inside}\])", "").str.strip_chars()
+    return pl.when(bare.str.contains(_letters(scripts))).then(bare).otherwise(text)
+
+
+def _letters(scripts: Sequence[str]) -> str:
+    return rf"[[\p{{L}}\p{{M}}]&&[{_any_of(scripts)}]]"
+
+
+def _foreign(scripts: Sequence[str]) -> str:
+    return rf"[[\p{{L}}\p{{M}}]--[{_any_of([*scripts, 'Common', 'Inherited'])}]]"
+
+
+def _any_of(scripts: Sequence[str]) -> str:
+    return "".join(rf"\p{{sc={name}}}" for name in scripts)
