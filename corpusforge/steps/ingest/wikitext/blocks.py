@@ -5,6 +5,7 @@ which `re` finds far faster than `^`.
 """
 
 import re
+from itertools import zip_longest
 
 from corpusforge.steps.ingest.wikitext.marks import GONE, LIST, MARKS
 from corpusforge.steps.ingest.wikitext.rules import Rules, name_key
@@ -31,7 +32,9 @@ def remove_link_sections(text: str, rules: Rules) -> str:
     among the sections that close the article.
     """
     certain, doubtful = rules.names["link_sections"], rules.names["closing_sections"]
-    headings = [(m.start(), len(m[1]), name_key(m[2])) for m in _SECTION.finditer(text)]
+    headings = [
+        (m.start(), len(m[1]), name_key(m[2].replace(GONE, ""))) for m in _SECTION.finditer(text)
+    ]
     closing = len(text)
     for start, level, name in reversed(headings):
         if level == 2:
@@ -57,29 +60,25 @@ def remove_tables(text: str) -> str:
     if "|}" not in text and "{|" not in text:
         return text
     spans: list[tuple[int, int]] = []
-    opened: list[int] = []
+    opened: list[tuple[int, int]] = []
     floor = 0
-    for edge in _TABLE_EDGE.finditer(text):
+    edges = list(_TABLE_EDGE.finditer(text))
+    for edge, following in zip_longest(edges, edges[1:]):
         if edge[1]:
-            opened.append(edge.start())
+            opened.append((edge.start(), following.start() if following else len(text)))
         elif edge[2]:
-            if opened:
-                start = opened.pop()
-            else:  # Opened by a template: it starts at the section's first row.
-                row = _ROW.search(text, floor, edge.end())
-                start = row.start() if row else edge.start()
-            while spans and spans[-1][0] >= start:
-                spans.pop()
-            spans.append((start, edge.end()))
-            floor = edge.end()
-        else:
-            floor = edge.end()
-    # A table that is never closed loses its first line here and its rows as list lines.
-    spans += [(start, text.index("{|", start) + 2) for start in opened]
+            # With none open, a template opened it, and it starts at the section's first row.
+            first = None if opened else _ROW.search(text, floor, edge.end())
+            spans.append((opened.pop()[0] if opened else (first or edge).start(), edge.end()))
+        floor = edge.end()
+    for start, limit in opened:  # Closed by a template, or never: it ends with its last row.
+        last = max(start, text.rfind("\n|", start, limit), text.rfind("\n!", start, limit))
+        spans.append((start, end if (end := text.find("\n", last + 1)) > 0 else len(text)))
     kept, resume = [], 0
     for start, end in sorted(spans):
-        kept += (text[resume:start], f"\n{LIST}\n" if text[end - 1] == "}" else "\n|")
-        resume = end
+        if start >= resume:
+            kept += (text[resume:start], f"\n{LIST}\n")
+        resume = max(resume, end)
     return "".join([*kept, text[resume:]])
 
 

@@ -4,7 +4,7 @@ import html
 import re
 from collections.abc import Collection
 
-from corpusforge.steps.ingest.wikitext.marks import ASIDE, GONE, LOST, MARKS
+from corpusforge.steps.ingest.wikitext.marks import GONE, LOST, MARKS
 from corpusforge.steps.ingest.wikitext.rules import name_key
 
 _CAPTION = r"[^\[\]]*+(?:(?:\[\[[^\[\]]*+\]\]|\[[^\[\]]*+\]|\[(?!\[)|\](?!\]))[^\[\]]*+)*+"
@@ -14,40 +14,49 @@ _MEDIA = re.compile(
     re.IGNORECASE,
 )
 _LANGUAGE_CODE = re.compile(r"(?!(?:doi|rfc|voy|wmf|mw|hdl)$)[a-z]{2,3}(?:-[a-z]+)*|simple")
-_LINK = re.compile(r"\[\[(?:[^\[\]|\n]*+\|(?!\]\])|:)?+([^\[\]]*+(?:\[[^\[\]]*+\][^\[\]]*+)?)\]\]")
-_PIPE_TRICK = re.compile(r"\[\[(?:[^\[\]|:]*+:)?([^\[\]|(,]*+)[^\[\]|]*+\|\]\]")
+_LINK = re.compile(
+    r"\[\[(?:[^\[\]|\n]*+\||:)?+(?!\])([^\[\]]*+(?:\[[^\[\]]*+\][^\[\]]*+)?)\]\]",
+)
 _EXTERNAL = re.compile(r"\[(?:https?:|ftp:|mailto:|(?=//))[^\s\[\]]++ *+([^\[\]\n]*+)\]")
 _SWITCH = re.compile(r"__(?<!\w__)([^\W\d_]++(?:_[^\W\d_]++)*+)__")
 _QUOTES = re.compile(r"('''*+)")
-_NAME_AND_SOUND = re.compile(rf"{ASIDE}(?<=''' {ASIDE})")
 _REFERENCE = re.compile(r"&(?:[A-Za-z][A-Za-z0-9]{1,31}|#[0-9]{1,7}|#[xX][0-9A-Fa-f]{1,6});")
 
 
 def remove_unseen_links(
     text: str, file_names: Collection[str], category_names: Collection[str]
-) -> str:
-    """Drop pictures with their captions, categories, and links to other languages.
+) -> tuple[str, list[str]]:
+    """Drop pictures with their captions, links to other languages, and categories, which are listed.
 
     A picture is known by its file's extension too, since wikis accept names for the namespace
     that a dump's header does not list.
     """
+    categories = []
 
     def replace(link: re.Match[str]) -> str:
         prefix = name_key(link[1])
-        unseen = prefix in file_names or prefix in category_names or _MEDIA.search(link[2])
-        if (unseen and prefix != "media") or _LANGUAGE_CODE.fullmatch(link[1].strip()):
-            return GONE
-        # Alone on a line and without a label, this is a category under a name not known here.
-        around = text[link.start() - 1] + text[link.end() : link.end() + 1]
-        return GONE if around in ("\n\n", "\n") and not link[3].strip("| *") else link[0]
+        if prefix in category_names:
+            categories.append(link[2])
+        elif not (prefix in file_names or _is_unseen(link, prefix)):
+            return link[0]
+        return GONE
 
-    return _PREFIXED.sub(replace, text)
+    text = _PREFIXED.sub(replace, text)
+    names = (decode_references(name.replace(GONE, "")) for name in categories if LOST not in name)
+    spaced = (" ".join(name.replace("_", " ").split()) for name in names)
+    return text, list(dict.fromkeys(filter(None, spaced)))
+
+
+def _is_unseen(link: re.Match[str], prefix: str) -> bool:
+    if (_MEDIA.search(link[2]) and prefix != "media") or _LANGUAGE_CODE.fullmatch(link[1].strip()):
+        return True
+    # Alone on a line and without a label, this is a category under a name not known here.
+    around = link.string[link.start() - 1] + link.string[link.end() : link.end() + 1]
+    return around in ("\n\n", "\n") and not link[3].strip("| *")
 
 
 def remove_formatting(text: str) -> str:
-    """Reduce links to their labels, and drop bold, italics and switches such as __NOTOC__."""
-    if "|]]" in text:
-        text = _PIPE_TRICK.sub(lambda link: link[1].strip(), text)
+    """Reduce links to their labels, and drop switches such as __NOTOC__."""
     # Joining a split keeps the group at C speed, where `sub` with "\1" calls Python for each.
     text = "".join(_LINK.split(text))
     if "[" in text:
@@ -56,8 +65,6 @@ def remove_formatting(text: str) -> str:
         text = text.replace("]]", LOST)
     if "_" in text:
         text = _SWITCH.sub(lambda word: word[0] if word[1].islower() else GONE, text)
-    if ASIDE in text:
-        text = _NAME_AND_SOUND.sub(GONE, text)
     return text
 
 

@@ -23,6 +23,9 @@ _SOUND = re.compile(
     rf"(?:[^:{MARKS}]{{0,40}}+:|(?i:(?:\w++ )??(?:pronounced|pronunciation|locally)|also|or|UK|US))?"
     rf"(?:[ /\[\]{GONE}]|or\b|and\b)*+{ASIDE}(?:[ /\[\]{GONE}{ASIDE}]|or\b|and\b)*+"
 )
+# Spaces that line breaks, tags and slips leave inside punctuation. The dots of ". . ." keep theirs.
+_LOOSE_COMMA, _LOOSE_STOP = re.compile(r",(?<= ,)"), re.compile(r"\.(?<= \.)")
+_LOOSE_SPACE = re.compile(r" (?:(?<=\( ) *+|(?<![ .] ) *+(?=\)|,(?!\S)|\.(?!\S| \.)))")
 _GAP = re.compile(rf"[{LOST}{BLOCK}{ASIDE}{LIST}][ {MARKS}]*+")
 
 
@@ -40,6 +43,8 @@ def paragraphs(text: str) -> Iterator[str]:
             paragraph = _GAP.sub(_judge_gap, paragraph)
         if "&" in paragraph:
             paragraph = decode_references(paragraph)
+        if _has_loose_space(paragraph):
+            paragraph = _LOOSE_SPACE.sub("", paragraph)
         if _LETTER.search(paragraph):
             yield paragraph.strip()
 
@@ -88,6 +93,13 @@ def _interrupted(paragraph: str, *, by_list: bool) -> str:
 def _is_finished(text: str) -> bool:
     last = text.rstrip(_CLOSERS)[-1:]
     return last in _STOPS or bool(_UNPUNCTUATED.match(last))
+
+
+def _has_loose_space(paragraph: str) -> bool:
+    """A pattern that opens with a rare literal is searched several times faster than any other."""
+    if "(" in paragraph and ("( " in paragraph or " )" in paragraph):
+        return True
+    return bool(_LOOSE_COMMA.search(paragraph) or _LOOSE_STOP.search(paragraph))
 
 
 def _remove_pronunciations(paragraph: str) -> str:
@@ -140,7 +152,8 @@ def _judge_gap(gap: re.Match[str]) -> str:
     paragraph, start = gap.string, gap.start()
     before, after = paragraph[max(start - 8, 0) : start], paragraph[gap.end() : gap.end() + 1]
     space = " " if gap[0].endswith(" ") else ""
-    if before and not _is_finished(before):
+    apart = not gap[0].strip(BLOCK + LIST + GONE + " ")
+    if before and not (_is_finished(before) if apart else before.rstrip(_CLOSERS)[-1:] in _STOPS):
         return LOST + space
     if not after:
         return ""
@@ -148,6 +161,6 @@ def _judge_gap(gap: re.Match[str]) -> str:
         return LOST + space
     # Only a footnote clings to a stop. After a space, a template may open the next sentence.
     clings = before[-1:] in _STOPS or before[-1:] in ('"', "”", "»", ")")
-    if (clings and space) or not gap[0].strip(BLOCK + LIST + " "):
+    if apart or (clings and space):
         return " "
     return LOST + space

@@ -1,18 +1,16 @@
 """The order of the passes that turn an article's wikitext into prose."""
 
-import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
 from corpusforge.steps.ingest.reader import HOLE
 from corpusforge.steps.ingest.wikitext import blocks, inline, tags
-from corpusforge.steps.ingest.wikitext.marks import GONE, LOST
+from corpusforge.steps.ingest.wikitext.marks import LOST
 from corpusforge.steps.ingest.wikitext.paragraphs import paragraphs
 from corpusforge.steps.ingest.wikitext.rules import load_rules, name_key
 from corpusforge.steps.ingest.wikitext.templates import Templates
 
 _FILE, _TEMPLATE, _CATEGORY = 6, 10, 14
-_CATEGORY_LINK = re.compile(r"\[\[([^\[\]|:\n]{1,40}+):([^\[\]|{}\n]++)[|\]]")
 
 
 class Prose(NamedTuple):
@@ -43,20 +41,10 @@ class WikitextParser:
         }
 
     def parse(self, wikitext: str, title: str = "") -> Prose:
-        # Each pass leaves less for the next, so those that drop the most come first.
+        # Whatever may hold line breaks goes before the passes that judge whole lines.
         text = tags.remove_opaque("\n" + wikitext)
-        categories = self._categories(text)
-        text = blocks.remove_link_sections(text, self._rules)
-        text = self._templates.expand(text, title)
-        text = blocks.remove_tables(tags.remove_html(text))
-        text = inline.remove_unseen_links(text, self._file_names, self._category_names)
+        text = tags.remove_html(self._templates.expand(text, title))
+        text, categories = inline.remove_unseen_links(text, self._file_names, self._category_names)
+        text = blocks.remove_tables(blocks.remove_link_sections(text, self._rules))
         text = inline.remove_formatting(blocks.remove_lines(text))
         return Prose([paragraph.replace(LOST, HOLE) for paragraph in paragraphs(text)], categories)
-
-    def _categories(self, text: str) -> list[str]:
-        names = (
-            " ".join(inline.decode_references(name).replace("_", " ").replace(GONE, "").split())
-            for prefix, name in _CATEGORY_LINK.findall(text)
-            if name_key(prefix) in self._category_names
-        )
-        return list(dict.fromkeys(filter(None, names)))

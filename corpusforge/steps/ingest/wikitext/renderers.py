@@ -59,7 +59,9 @@ def _quantity(values: list[str], arguments: Arguments, rules: "Rules") -> str | 
         index += 2
     if index >= len(values) or not values[index]:
         return None
-    shown += (" ", _unit(values[index], rules))
+    single = shown == ["1"] or "adj" in arguments
+    unit = rules.units.get(f"one {values[index]}") if single else None
+    shown += (" ", unit or _unit(values[index], rules))
     if index + 2 < len(values) and _NUMBER.fullmatch(values[index + 1]):
         if values[index + 2].isalpha() and values[index].isalpha() and "adj" not in arguments:
             shown += (
@@ -82,7 +84,9 @@ def _unit(code: str, rules: "Rules") -> str:
 def _date(values: list[str], arguments: Arguments, rules: "Rules") -> str | None:
     """Year, month and day; in figures (1961-03-05) where the language has no `months`."""
     year, month, day = [*values, "", ""][:3]
-    if not year.isdecimal():
+    if month.lower() in ("dmy", "mdy", "ymd", "iso"):
+        return year
+    if not year.isdecimal() or len(day) > 2:
         return None if month else year
     if not month:
         return year

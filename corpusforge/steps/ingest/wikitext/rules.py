@@ -12,7 +12,7 @@ from corpusforge.steps.ingest.wikitext.marks import ASIDE, BLOCK, GONE, LOST
 from corpusforge.steps.ingest.wikitext.renderers import FORMATS, PLACEHOLDER
 
 _BUNDLED = ("templates.toml", "names.toml")
-_MARK_LISTS = {"silent": GONE, "blocks": BLOCK, "pronunciations": ASIDE, "damaging": LOST}
+_MARK_LISTS = {"silent": GONE, "blocks": BLOCK, "asides": ASIDE, "damaging": LOST}
 _NAME_LISTS = ("link_sections", "closing_sections", "category_namespaces")
 _TABLES = ("text", "units", "ranges")
 _KEYS = (*_MARK_LISTS, *_NAME_LISTS, *_TABLES, "months", "languages")

@@ -7,7 +7,7 @@ of its name. Only templates that show text have their arguments read.
 import re
 from functools import lru_cache
 
-from corpusforge.steps.ingest.wikitext.marks import BLOCK, GONE, LOST
+from corpusforge.steps.ingest.wikitext.marks import ASIDE, BLOCK, GONE, LOST
 from corpusforge.steps.ingest.wikitext.renderers import Arguments, fill
 from corpusforge.steps.ingest.wikitext.rules import Rule, Rules, name_key
 
@@ -24,7 +24,7 @@ def _template_pattern() -> re.Pattern[str]:
 
 
 _TEMPLATE = _template_pattern()
-_BROKEN = re.compile(r"\{\{[^\n]*+")
+_BROKEN = re.compile(r"\{\{(?:[^\n.]|\.(?! |\n|\Z))*+")
 _ARGUMENT = re.compile(r"\|((?:[^|\[]++|\[\[[^\[\]]*+\]\]|\[)*+)")
 _NAMED = re.compile(r"([^=\[<]++)=")
 # Maintenance tags are too many to list, but they alone take nothing except a month and a reason.
@@ -47,7 +47,7 @@ class Templates:
 
     def expand(self, text: str, title: str) -> str:
         """`text` without templates. Braces that pair with nothing leave a mark of loss."""
-        self._title = title
+        self._title = title[:255]  # MediaWiki's own limit
         text = _TEMPLATE.sub(self._replace, text)
         if "{" in text:
             text = _BROKEN.sub(LOST, text)
@@ -74,11 +74,14 @@ class Templates:
                 name, bar, rest = rest[1:].partition("|")
                 rule, rest = self._rule(name), bar + rest
             else:  # A parser function, whose first argument follows the colon.
+                rule = self._rule(name + rest.partition("|")[0]) if name == "#tag" else rule
                 rest = "|" + rest[1:]
+        if rule is None:
+            return _unknown(match, rest)
+        if rule == ASIDE and match.string.endswith(("'' ", "}} "), 0, match.start()):
+            return GONE  # It only says how the name or foreign word before it sounds.
         if isinstance(rule, str):
             return rule
-        if rule is None:
-            return BLOCK if "\n" in rest else GONE if _DATED.fullmatch(rest) else LOST
         arguments = self._arguments(rest)
         for pattern in rule:
             given = {"page": self._title} if pattern == "{page}" else arguments
@@ -97,3 +100,12 @@ class Templates:
                 count += 1
                 arguments[str(count)] = argument.strip()
         return arguments
+
+
+def _unknown(template: re.Match[str], arguments: str) -> str:
+    """The mark for a template with no rule: a loss, unless its form shows it to be none."""
+    text, (start, end) = template.string, template.span()
+    heads_article = text.startswith("'''", end) and text.endswith(("\n", "}}"), 0, start)
+    if heads_article or "\n" in arguments:
+        return BLOCK
+    return GONE if _DATED.fullmatch(arguments) else LOST
