@@ -8,13 +8,23 @@ from corpusforge.dataset.userfiles.files import (
     MAX_EXPANSION,
     MAX_RECORD,
     UserFile,
+    check_expansion,
+    codec_named,
     open_file,
     open_text,
     read_lines,
     read_text,
+    undecoded_at,
 )
 from corpusforge.dataset.userfiles.records import Record, column_key
-from corpusforge.dataset.userfiles.tables import PLACE, read_records, read_table, table_kind
+from corpusforge.dataset.userfiles.tables import (
+    PLACE,
+    on_disk,
+    read_records,
+    read_table,
+    table_kind,
+    unreadable,
+)
 
 __all__ = [
     "MAX_EXPANSION",
@@ -22,7 +32,10 @@ __all__ = [
     "PLACE",
     "Record",
     "UserFile",
+    "check_expansion",
+    "codec_named",
     "column_key",
+    "on_disk",
     "open_file",
     "open_text",
     "read_lines",
@@ -30,4 +43,6 @@ __all__ = [
     "read_table",
     "read_text",
     "table_kind",
+    "undecoded_at",
+    "unreadable",
 ]

@@ -4,18 +4,19 @@ import codecs
 import io
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path, PurePosixPath
-from typing import IO, Any, TextIO
+from typing import IO, Any, Self, TextIO
 
 from corpusforge.dataset.errors import ForgeError
+from corpusforge.dataset.figures import shown
 
 MAX_RECORD = 32 << 20
 """The most characters, or bytes, in one line, row, page or single-document file."""
 
-MAX_EXPANSION = 1000
+MAX_EXPANSION = 250
 """The most bytes that one stored byte may unpack to, once `MAX_RECORD` bytes have come out."""
 
 HEAD = 256 << 10
@@ -23,11 +24,10 @@ _COMPRESSION_SUFFIX = re.compile(r"\.(gz|bz2|xz|zst)$", re.IGNORECASE)
 
 
 class _Meter(io.RawIOBase):
-    """Counts the bytes that pass, and turns any failure to produce them into a `ForgeError`."""
+    """Shows `seen` each piece that passes, and turns a failure to read into a `ForgeError`."""
 
-    def __init__(self, stream: IO[bytes], label: str, stored: "_Meter | None" = None) -> None:
-        self.stream, self.label, self.stored = stream, label, stored
-        self.count = 0
+    def __init__(self, stream: IO[bytes], file: "UserFile", seen: Callable[[bytes], None]) -> None:
+        self.stream, self.file, self.seen = stream, file, seen
 
     def readable(self) -> bool:
         return True
@@ -38,47 +38,72 @@ class _Meter(io.RawIOBase):
         except ForgeError:
             raise
         except Exception as error:  # Each codec and archive module has errors of its own.
-            raise ForgeError(
-                f"{self.label}, after byte {(self.stored or self).count:,}: the file is cut short "
-                f"or damaged ({error}). Download or copy it again."
+            raise self.file.error(
+                f"at byte {self.file.bytes_read:,}",
+                f"the file is cut short or damaged ({error}). Download or copy it again.",
             ) from error
-        self.count += len(data)
-        if self.stored and self.count > max(MAX_RECORD, MAX_EXPANSION * self.stored.count):
-            raise expands_too_far(self.label)
+        self.seen(data)
         buffer[: len(data)] = data
         return len(data)
 
 
-def expands_too_far(name: str, limit: int = MAX_EXPANSION) -> ForgeError:
-    return ForgeError(
-        f"{name} unpacks to over {limit:,} times its size, which no real text does. "
-        "If you trust it, unpack it first."
-    )
+def check_expansion(name: str, stored: int, unpacked: int) -> None:
+    if unpacked > max(MAX_RECORD, MAX_EXPANSION * stored):
+        raise ForgeError(
+            f"{name} unpacks to over {MAX_EXPANSION} times its size, which is the limit. "
+            "If you trust it, unpack it first."
+        )
 
 
 class UserFile:
     """A file on disk or in an archive, decompressed as it is read. It can be read only once.
 
-    `name` is what messages call it, and `path` is where it lies unless it is in an archive.
-    `head`, the first 256 KB of `stream`, can be looked at without consuming them.
+    `name` is what messages call it, and `path` is where it lies unless it is `within` an archive.
+    `head`, the first 256 KB of `stream`, can be looked at without consuming them. `bytes_read`
+    counts bytes as they are stored, and `tail` holds the last few that were unpacked.
     """
 
     def __init__(
-        self, stored: IO[bytes], name: str, encoding: str | None = None, path: Path | None = None
+        self,
+        stored: IO[bytes],
+        name: str,
+        encoding: str | None = None,
+        *,
+        path: Path | None = None,
+        within: "UserFile | None" = None,
     ) -> None:
         from xopen import xopen
 
         self.name, self.path = name, path
-        self._stored = _Meter(stored, name)
-        unpacked = xopen(io.BufferedReader(self._stored), "rb", threads=0)
-        self.stream = io.BufferedReader(_Meter(unpacked, name, self._stored), HEAD)
+        self.bytes_read, self.tail = 0, b""
+        self._unpacked = 0
+        self._archive: UserFile | None = within and (within._archive or within)
+        packed = io.BufferedReader(_Meter(stored, self, self._count_stored))
+        unpacked = xopen(packed, "rb", threads=0)
+        self.stream = io.BufferedReader(_Meter(unpacked, self, self._count_unpacked), HEAD)
         self.head = self.stream.peek(HEAD)
         self.encoding = _codec(encoding, self.head)
 
-    @property
-    def bytes_read(self) -> int:
-        """How far reading has come, in bytes as they are stored."""
-        return self._stored.count
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        # Frees the buffer now. An archive may have a million members.
+        self.stream.close()
+
+    def advance_to(self, stored_offset: int) -> None:
+        """Report progress made by reading `path` directly."""
+        self.bytes_read = max(self.bytes_read, stored_offset)
+
+    def _count_stored(self, data: bytes) -> None:
+        self.bytes_read += len(data)
+
+    def _count_unpacked(self, data: bytes) -> None:
+        self.tail = (self.tail + data[-8:])[-8:]
+        # All that comes out of an archive, however nested, counts against its one size on disk.
+        outer = self._archive or self
+        outer._unpacked += len(data)
+        check_expansion(outer.name, outer.bytes_read, outer._unpacked)
 
     @property
     def plain_name(self) -> PurePosixPath:
@@ -194,27 +219,34 @@ def undecoded_at(text: str) -> int:
     return 0
 
 
+def codec_named(name: str) -> str:
+    try:
+        "".encode(name)
+    except LookupError:
+        raise ForgeError(f"Unknown encoding {name!r}. Try utf-8, utf-16 or cp1252.") from None
+    return codecs.lookup(name).name
+
+
 def _codec(named: str | None, head: bytes) -> str:
     """A byte-order mark outranks `named`, so that one option serves a folder of mixed files."""
     found = json.detect_encoding(head)
     if named is None or found in ("utf-8-sig", "utf-16", "utf-32"):
         return found
-    try:
-        "".encode(named)
-    except LookupError:
-        raise ForgeError(f"Unknown encoding {named!r}. Try utf-8, utf-16 or cp1252.") from None
-    codec = codecs.lookup(named).name
+    codec = codec_named(named)
     return f"{codec}-{'be' if 'be' in found else 'le'}" if codec in ("utf-16", "utf-32") else codec
 
 
 @contextmanager
-def open_file(path: Path | str, encoding: str | None = None) -> Iterator[UserFile]:
+def open_file(
+    path: Path | str, encoding: str | None = None, *, name: str | None = None
+) -> Iterator[UserFile]:
+    name = name or shown(Path(path).absolute())
     try:
         stored = Path(path).open("rb")  # noqa: SIM115
     except OSError as error:
-        raise ForgeError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
-    with stored:
-        yield UserFile(stored, str(path), encoding, Path(path))
+        raise ForgeError(f"Cannot read {name}: {error.strerror}. Check the path.") from None
+    with stored, UserFile(stored, name, encoding, path=Path(path)) as file:
+        yield file
 
 
 def read_text(path: Path | str, encoding: str | None = None) -> str:

@@ -15,10 +15,8 @@ import polars as pl
 from corpusforge.dataset.errors import ForgeError
 from corpusforge.dataset.userfiles.delimited import delimited_rows, sniff
 from corpusforge.dataset.userfiles.files import (
-    MAX_EXPANSION,
-    MAX_RECORD,
     UserFile,
-    expands_too_far,
+    check_expansion,
     open_file,
 )
 from corpusforge.dataset.userfiles.jsonrecords import json_records
@@ -185,8 +183,7 @@ def _sheets(file: UserFile) -> dict[str, list[Row]]:
             if zipfile.is_zipfile(path):
                 with zipfile.ZipFile(path) as parts:
                     size = sum(part.file_size for part in parts.infolist())
-                if size > max(MAX_RECORD, MAX_EXPANSION // 10 * path.stat().st_size):
-                    raise expands_too_far(file.name, MAX_EXPANSION // 10)
+                check_expansion(file.name, path.stat().st_size, size)
             book = fastexcel.read_excel(path.read_bytes())
             for name in book.sheet_names:
                 sheet = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string")

@@ -10,8 +10,13 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
+from pathlib import Path
 from typing import Any, ClassVar, NamedTuple, TypeVar
 
+import polars as pl
+
+from corpusforge.dataset.errors import ForgeError
+from corpusforge.dataset.schemas import Kind
 from corpusforge.dataset.userfiles import UserFile
 
 T = TypeVar("T")
@@ -29,8 +34,9 @@ class Fit(IntEnum):
 
     NO = 0
     FALLBACK = 1  # Any text could be read this way.
-    GENERIC = 2  # A container of many things, such as JSON.
-    CERTAIN = 3
+    LIKELY = 2  # Plain text with a telling shape.
+    GENERIC = 3  # A container of many things, such as JSON.
+    CERTAIN = 4
 
 
 @dataclass(frozen=True)
@@ -38,8 +44,12 @@ class Settings:
     """The options that sources need. Sent to workers with every chunk."""
 
     language: str | None = None
-    columns: Mapping[str, str] = field(default_factory=dict)
+    columns: Mapping[str, Sequence[str]] = field(default_factory=dict)
     keep: tuple[str, ...] = ()
+    one_file: bool = False
+    """Whether the user named a single file, rather than several or a folder."""
+    workers: int = 1
+    """Threads that `cut` may use. Its chunks must not depend on this."""
     templates: str | None = None
     """The text of the user's file of inline templates."""
     wanted: Callable[[Sequence[str]], Sequence[bool]] | None = None
@@ -62,15 +72,18 @@ class Document:
     license: str | None = None
     redistributable: bool = True
     already_split: bool = False
+    wrapped: bool = False
+    """Each of `paragraphs` is raw text, whose line breaks may or may not end a paragraph."""
     paragraph_numbers: Sequence[int] | None = None
     extra: Mapping[str, str | None] | None = None
 
 
 @dataclass(slots=True)
 class Item:
-    """A complex text and its references. `id` is the record's own, or else its place."""
+    """A complex text and its references. Items without an `id` are one if their text is."""
 
-    id: str
+    id: str | None
+    place: str
     complex: str
     simple: Sequence[str]
     language: str | None = None
@@ -107,6 +120,8 @@ class Parsed:
     bad: list[BadRecord] = field(default_factory=list)
     skipped: Counter[str] = field(default_factory=Counter)
     redirects: list[Redirect] = field(default_factory=list)
+    pairs: pl.DataFrame | None = None
+    """Records that are rows of the pairs table already."""
 
 
 class Chunk(NamedTuple):
@@ -125,13 +140,43 @@ class Origin(NamedTuple):
     collection: str
     """The default `source`: the stem of the file, folder or archive that the user named."""
     member: str
-    """The file's path within that folder or archive, or else its name."""
+    """The file's path within that folder or archive; empty if the user named the file itself."""
+
+
+class Outline(NamedTuple):
+    """What must be known of a file before any is read."""
+
+    kind: Kind | None = "sentences"
+    """None for a file with no records."""
+    languages: frozenset[str] = frozenset()
+    """Those that label its records. If the input has several, `--language` overrides none."""
+    columns: tuple[str, ...] = ()
+    """The keys of `extra` in its records."""
+
+
+@dataclass
+class Found:
+    """One input file and how it will be read. One with no `source` is passed over.
+
+    Files that are read together share a `group`: their places in the plan, in reading order.
+    `failure` is why its `outline` could not be made.
+    """
+
+    name: str
+    origin: Origin
+    path: Path | None
+    fit: Fit = Fit.NO
+    source: str | None = None
+    outline: Outline = field(default_factory=lambda: Outline(None))
+    group: Sequence[int] = ()
+    failure: ForgeError | None = None
 
 
 class Source(ABC):
     """One file format. `name` is its value for `--format`."""
 
     name: ClassVar[str]
+    aliases: ClassVar[tuple[str, ...]] = ()
     shares_shards: ClassVar[bool] = True
     """Whether small files are batched. Parts of a dump are not, so each can be replaced alone."""
 
@@ -150,9 +195,70 @@ class Source(ABC):
     def parse(self, data: Any) -> Parsed:
         """The records in one chunk's `data`. A `ForgeError` is given the file's name in front."""
 
+    def outline(self, file: UserFile, origin: Origin) -> Outline:
+        """May read the start of `file`, which is opened again for `cut`."""
+        return Outline()
+
+    def claim(self, plan: Sequence[Found], forced: bool) -> None:
+        """Revise `plan`, for a format that is known by which files lie together.
+
+        `forced` says that `--format` names this source.
+        """
+        return
+
+    def cut_group(self, files: Sequence[UserFile], origin: Origin) -> Iterator[Chunk]:
+        """`cut` for the files that `claim` made a group of. `origin` is the first one's."""
+        return self.cut(files[0], origin)
+
     def redirects(self, file: UserFile) -> Iterator[Redirect]:
         """The file's redirects alone, for a first pass under `--matching`."""
         return iter(())
+
+
+Ready = Document | Item | BadRecord | str
+"""A record that needs no more parsing, or the reason why one is skipped."""
+
+
+class RecordSource(Source):
+    """A format so cheap to parse that cutting it yields finished records."""
+
+    @abstractmethod
+    def records(self, file: UserFile, origin: Origin) -> Iterator[Ready]: ...
+
+    def cut(self, file: UserFile, origin: Origin) -> Iterator[Chunk]:
+        return chunks(self.records(file, origin))
+
+    def parse(self, data: Iterable[Ready]) -> Parsed:
+        return sort_records(data)
+
+
+def sort_records(records: Iterable[Ready]) -> Parsed:
+    parsed = Parsed()
+    for record in records:
+        if isinstance(record, Document):
+            parsed.documents.append(record)
+        elif isinstance(record, Item):
+            parsed.items.append(record)
+        elif isinstance(record, BadRecord):
+            parsed.bad.append(record)
+        else:
+            parsed.skipped[record] += 1
+    return parsed
+
+
+def chunks(records: Iterable[Ready]) -> Iterator[Chunk]:
+    return (Chunk(*batch) for batch in batches(records, _size))
+
+
+def _size(record: Ready) -> int:
+    """Its characters, and some more for the object that holds them."""
+    if isinstance(record, Document):
+        texts = [*record.paragraphs, *(record.extra or {}).values()]
+    elif isinstance(record, Item):
+        texts = [record.complex, *record.simple, *(record.extra or {}).values()]
+    else:
+        texts = [record.text] if isinstance(record, BadRecord) else []
+    return 64 + sum(len(text) for text in texts if text)
 
 
 def batches(records: Iterable[T], size: Callable[[T], int]) -> Iterator[tuple[list[T], int]]:

@@ -4,6 +4,7 @@ from functools import cache
 from importlib import import_module
 from pkgutil import iter_modules
 
+from corpusforge.dataset.errors import unknown
 from corpusforge.steps.ingest.reader import Source
 
 
@@ -18,3 +19,13 @@ def all_sources() -> dict[str, type[Source]]:
         if isinstance(value, type) and issubclass(value, Source) and "name" in vars(value)
     }
     return dict(sorted(found.items()))
+
+
+def format_named(name: str) -> str:
+    """The source that a value of `--format` means."""
+    names = {
+        alias: one.name for one in all_sources().values() for alias in (one.name, *one.aliases)
+    }
+    if name.lower() not in names:
+        raise unknown("format", name, names)
+    return names[name.lower()]

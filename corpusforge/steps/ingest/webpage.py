@@ -1,0 +1,65 @@
+"""The article in a web page, by trafilatura. Saved pages and web archives share it."""
+
+import re
+from typing import NamedTuple
+
+from corpusforge.steps.ingest import names
+from corpusforge.steps.ingest.reader import BadRecord, Document, Ready
+
+MAX_TAGS = 100_000
+"""Extraction takes more than linear time, so a page with more tags than this is rejected."""
+
+_LANGUAGE = re.compile(r"[a-zA-Z]{2,3}(?![a-zA-Z])")
+
+
+class Page(NamedTuple):
+    """`url` and `language` are what an archive's headers say of it."""
+
+    id: str
+    content: bytes | str
+    url: str | None = None
+    language: str | None = None
+
+
+def read_page(page: Page, default_language: str | None) -> Ready:
+    from trafilatura import bare_extraction, load_html
+
+    content = page.content
+    if (content.count(b"<") if isinstance(content, bytes) else content.count("<")) > MAX_TAGS:
+        return BadRecord(page.id, f"it has over {MAX_TAGS:,} tags", reason="too_large")
+    tree = load_html(content)
+    if tree is None:
+        return "no_prose"
+    declared = tree.get("lang") or tree.get("xml:lang") or ""
+    code = page_language(declared) or page.language or default_language
+    article = bare_extraction(
+        tree,
+        url=page.url,
+        with_metadata=True,
+        include_comments=False,
+        include_tables=False,
+        date_extraction_params={"extensive_search": False},
+    )
+    if article is None or not article.text:
+        return "no_prose"
+    if code is None:
+        return no_language(page.id)
+    paragraphs = [line.removeprefix("- ") for line in article.text.split("\n")]
+    return Document(
+        id=page.id,
+        paragraphs=paragraphs[paragraphs[0] == article.title :],
+        title=article.title,
+        language=code,
+        url=page.url or article.url,
+        categories=[category for category in article.categories or () if category],
+    )
+
+
+def page_language(declared: str) -> str | None:
+    """The first language of a declaration such as `en-US` or `pus,eng`, without its region."""
+    found = _LANGUAGE.match(declared.strip())
+    return found and (names.known_language(found[0]) or found[0].lower())
+
+
+def no_language(place: str) -> BadRecord:
+    return BadRecord(place, "the page names no language: give --language", reason="no_language")
