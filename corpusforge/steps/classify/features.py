@@ -1,0 +1,106 @@
+"""What the classifier sees of a pair: its edits, its overlap and its punctuation.
+
+A pair's features depend on that pair and the model alone, so its label is the same in any corpus.
+"""
+
+from collections.abc import Mapping
+
+import numpy as np
+import polars as pl
+
+from corpusforge.dataset.schemas import SIDES
+from corpusforge.similarity.encoder import Encoder
+from corpusforge.similarity.shingles import shared_shingles
+from corpusforge.text.edits import align_words
+from corpusforge.text.keys import fold
+from corpusforge.text.languages import Language, by_language
+from corpusforge.text.simplicity import SENTENCE_BREAK
+from corpusforge.text.words import words
+
+from .edit_features import (
+    Columns,
+    Words,
+    describe_words,
+    gap_features,
+    shared_features,
+    side_features,
+)
+from .meaning import meaning_features
+
+_MARKS = {
+    "stops": r"\p{STerm}",
+    "breaks": SENTENCE_BREAK,
+    "commas": r"[,،、，]",
+    "brackets": r"[(\[（]",
+    "colons": r"[:;؛]",
+    "quotes": r"""["“”„«»]|''|``""",
+    "dashes": r"\s[-–]\s|—",
+    "questions": r"[?؟？]",
+    "final_stop": r"\p{STerm}\W*$",
+    "final_colon": r":$",
+}
+
+
+def pair_features(
+    pairs: pl.DataFrame,
+    word_counts: Mapping[str, int] | None = None,
+    encoder: Encoder | None = None,
+) -> pl.DataFrame:
+    """A row of float32 features for each row of `complex`, `simple` and `language`.
+
+    `word_counts` adds features that weigh words by their rarity; `encoder` adds those of meaning.
+    """
+
+    def features(part: pl.DataFrame, language: Language) -> pl.DataFrame:
+        texts = part.select(pl.col(SIDES).fill_null(""))
+        lists = word_lists(texts, language)
+        joined = lists.select(pl.all().list.join(" "))
+        alignment = align_words(*lists.get_columns())
+        sides = describe_words(alignment, joined, language)
+        columns = [
+            *shared_features(*sides),
+            *gap_features(*sides),
+            *_overlap(joined),
+            *_marks(texts),
+        ]
+        for name, side in zip(SIDES, sides, strict=True):
+            own = [*side_features(side), *(_rarity(side, word_counts) if word_counts else ())]
+            columns += [(f"{name}_{feature}", values) for feature, values in own]
+        columns += meaning_features(texts, *sides, encoder) if encoder else []
+        return pl.DataFrame({name: values.astype(np.float32) for name, values in columns})
+
+    return by_language(pairs, features)
+
+
+def word_lists(texts: pl.DataFrame, language: Language) -> pl.DataFrame:
+    """Folded words, with compounds taken apart at their hyphens as easy-read writers do."""
+    unhyphenated = (fold(pl.col(side), language).str.replace_all("-", " ") for side in SIDES)
+    return texts.select(words(text, language) for text in unhyphenated)
+
+
+def _overlap(joined: pl.DataFrame) -> Columns:
+    """Character n-grams see through inflection, compounds and errors in finding words."""
+    for size in (3, 5):
+        in_complex, in_simple, in_both = shared_shingles(joined["complex"], joined["simple"], size)
+        yield f"complex_{size}grams", in_both / in_complex
+        yield f"simple_{size}grams", in_both / in_simple
+        yield f"shared_{size}grams", np.log1p(in_both)
+
+
+def _marks(texts: pl.DataFrame) -> Columns:
+    for name, pattern in _MARKS.items():
+        before, after = (
+            texts[side].str.count_matches(pattern).to_numpy().astype(np.int64) for side in SIDES
+        )
+        yield f"{name}_lost", np.clip(before - after, 0, 3)
+        yield f"{name}_gained", np.clip(after - before, 0, 3)
+
+
+def _rarity(words: Words, counts: Mapping[str, int]) -> Columns:
+    seen = words.side.words.replace_strict(counts, default=1, return_dtype=pl.Float64).to_numpy()
+    rarity = np.log((max(counts.values()) + 1) / seen)
+    yield "rarity_echoed", words.share(words.echoed, rarity)
+    yield "rarity_echoed_sum", np.log1p(words.total(words.echoed & words.content, rarity))
+    yield "rarest_echoed", words.most(words.echoed, rarity)
+    yield "rarest_new", words.most(words.new, rarity)
+    yield "rarity_new_sum", np.log1p(words.total(words.new, rarity))
