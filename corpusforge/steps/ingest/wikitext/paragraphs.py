@@ -55,13 +55,13 @@ def _join_lines(text: str) -> list[str]:
     lines: list[str] = []
     dropped = False
     for line in text.split("\n"):
+        if "'" in line:
+            line = remove_quotes(line)
         if not line:
             if lines:
                 found.append(" ".join(lines))
                 lines = []
             continue
-        if "'" in line:
-            line = remove_quotes(line)
         content = line.strip(_NOTHING)
         # Indented lines hold code and formulas as well as quoted prose, which ends in a stop.
         indented = line[0] == ":" or (line[0] == " " and not lines)
