@@ -31,8 +31,8 @@ class Call:
     @cached_property
     def settings(self) -> str:
         """The fingerprint without the positional inputs, for shards keyed by what they read."""
-        options = {item.key for item in self.parameters if not item.positional}
-        identities = {key: value for key, value in self._identities.items() if key in options}
+        inputs = {item.key for item in self.parameters if item.positional}
+        identities = {key: value for key, value in self._identities.items() if key not in inputs}
         return digest(self.name, VERSION, identities)
 
     def datasets(self, *, positional: bool = False) -> list[Dataset]:
@@ -59,6 +59,10 @@ class Call:
             item.key: _identify(item, self.arguments[item.name])
             for item in self.parameters
             if item.option.fingerprint and not item.option.written
+        } | {
+            f"{item.key}_pins": item.option.pins(self.arguments)
+            for item in self.parameters
+            if item.option.pins
         }
 
 

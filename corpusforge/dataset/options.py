@@ -47,6 +47,8 @@ class Option:
     """Raises ForgeError for a bad value. A recipe calls it before any work, so it reads no file."""
     identify: Callable[[Any], object] | None = None
     """Gives the JSON that stands for a value in fingerprints and lineage, with no local path."""
+    pins: Callable[[Mapping[str, Any]], object] | None = None
+    """Gives, from all the arguments, what else the result rests on, such as a model's revision."""
 
 
 @dataclass(frozen=True)

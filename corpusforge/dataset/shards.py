@@ -161,6 +161,6 @@ def in_shards(frame: pl.DataFrame) -> Iterator[pl.DataFrame]:
     """Cut a frame to shard size. Sentences are cut only between documents."""
     if "doc_id" not in frame or frame.height <= SHARD_ROWS:
         return frame.iter_slices(SHARD_ROWS) if frame.height else iter([frame])
-    document_start = pl.int_range(pl.len()).min().over("source", "doc_id")
-    numbered = frame.with_columns(_shard=document_start // SHARD_ROWS)
+    document_start = pl.col("_shard").min().over("source", "doc_id")
+    numbered = frame.with_row_index("_shard").with_columns(document_start // SHARD_ROWS)
     return iter(numbered.partition_by("_shard", include_key=False))
