@@ -45,9 +45,14 @@ def training_pairs(
     dataset: Dataset, split: str | None = None, language: str | None = None
 ) -> pl.LazyFrame:
     """The pairs to learn from: those of `split`, or else all that are not for testing."""
+    return dataset.scan().filter(training_filter(dataset, split, language))
+
+
+def training_filter(dataset: Dataset, split: str | None, language: str | None) -> pl.Expr:
+    """`training_pairs` as a condition, for work that goes shard by shard."""
     dataset.require("pairs")
-    rows = choose_rows(dataset, split or EVERY_SPLIT, language)
-    return rows if split else rows.filter(~in_test_split())
+    chosen = _condition(dataset, split or EVERY_SPLIT, language)
+    return chosen if split else chosen & ~in_test_split()
 
 
 def in_test_split() -> pl.Expr:
@@ -56,21 +61,26 @@ def in_test_split() -> pl.Expr:
 
 def choose_rows(dataset: Dataset, split: str, language: str | None = None) -> pl.LazyFrame:
     """The rows of one split (or of `all`) and language. A name that matches none is refused."""
-    rows = dataset.scan()
+    return dataset.scan().filter(_condition(dataset, split, language))
+
+
+def _condition(dataset: Dataset, split: str, language: str | None) -> pl.Expr:
+    rows, chosen = dataset.scan(), pl.lit(True)
     if split != EVERY_SPLIT:
         splits = _values(rows, "split")
         if not splits:
             raise ForgeError(f"{dataset} has no splits. Leave out --split to use all of it.")
         if split not in splits:
             raise unknown(f"split of {dataset}", split, [*splits, EVERY_SPLIT])
-        rows = rows.filter(pl.col("split") == split)
+        chosen &= pl.col("split") == split
     if language:
-        code, present = languages.language(language).code, _values(rows, "language")
+        code = languages.language(language).code
+        present = _values(rows.filter(chosen), "language")
         matching = [found for found in present if f"{found}-".startswith(f"{code}-")]
         if not matching:
             raise unknown(f"language of {dataset}", language, present)
-        rows = rows.filter(pl.col("language").is_in(matching))
-    return rows
+        chosen &= pl.col("language").is_in(matching)
+    return chosen
 
 
 def _values(rows: pl.LazyFrame, column: str) -> list[str]:

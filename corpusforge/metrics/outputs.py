@@ -37,7 +37,7 @@ def output_names(paths: Sequence[Path], taken: Collection[str] = ()) -> list[str
     """The files' stems, or as much more of their paths as tells them apart."""
     if twice := [path for path, count in Counter(paths).items() if count > 1]:
         raise ForgeError(f"{shown(twice[0])} is given twice. Give each system once.")
-    names = [path.stem for path in paths]
+    names = [path.name if path.suffix[1:].isdigit() else path.stem for path in paths]
     depth = 0
     while clashes := {name for name in names if names.count(name) > 1 or name in taken}:
         depth += 1

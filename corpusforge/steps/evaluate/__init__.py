@@ -12,9 +12,11 @@ from corpusforge.dataset.folder import Dataset
 from corpusforge.dataset.options import Option
 from corpusforge.metrics.bertscore import DEFAULT_MODEL, BertScore
 from corpusforge.metrics.items import EVERY_SPLIT, read_items, scored_split
+from corpusforge.metrics.links import score_alignment
 from corpusforge.metrics.outputs import output_names, read_output
 from corpusforge.metrics.sari import Variant
 from corpusforge.metrics.surface import word_ranks
+from corpusforge.steps.evaluate.report import require_report_path, write_report
 from corpusforge.steps.evaluate.scoring import Settings, score_systems
 from corpusforge.steps.evaluate.tables import as_text
 
@@ -72,10 +74,17 @@ def evaluate(
 ) -> Figures:
     """Score systems' outputs with SARI, BLEU and the rest, or an alignment against gold links."""
     dataset.require("pairs")
+    if gold:
+        others = {"system": system, "split": split, "language": language, "html": html}
+        if clash := next((name for name, value in others.items() if value), None):
+            raise ForgeError(f"--gold scores a whole alignment, so it takes no --{clash}.")
+        return score_alignment(dataset, gold)
     if not system:
         raise ForgeError("Nothing to score. Give --system FILE, or --gold FILE for an alignment.")
     if bertscore_baseline and bertscore != "rescaled":
         raise ForgeError("--bertscore-baseline is for rescaling. Add --bertscore rescaled.")
+    if html:
+        require_report_path(html)
 
     items, chosen = read_items(dataset, split, language), scored_split(dataset, split)
     where = str(dataset) if chosen == EVERY_SPLIT else f"the {chosen} split of {dataset}"
@@ -92,6 +101,8 @@ def evaluate(
         ranks,
         Settings(sari, semantic if bertscore else None, resamples, seed),
     )
+    if html:
+        write_report(evaluation, f"Evaluation on {dataset.path.name}", html)
     return Figures(evaluation.figures, as_text(evaluation.figures))
 
 

@@ -36,6 +36,7 @@ class Evaluation:
     items: pl.DataFrame
     outputs: dict[str, pl.Series]
     measures: dict[str, list[Measure]]
+    references: list[Measure]
     figures: dict[str, Any]
 
 
@@ -76,7 +77,8 @@ def score_systems(
         "systems": results,
         "baselines": {name: each.to_json() for name, each in baselines.items()},
     }
-    return Evaluation(items, systems, dict(zip(systems, measures, strict=False)), figures)
+    own_measures = dict(zip(systems, measures, strict=False))
+    return Evaluation(items, systems, own_measures, measures[-1], figures)
 
 
 class _Scores:
