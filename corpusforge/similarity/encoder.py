@@ -38,6 +38,7 @@ class Encoder:
         _, record = stored_model(self.name)
         self.dimension = record.dimension
         self._device = "cuda" if has_cuda() else "cpu"
+        self.chunk = _CHUNK[self._device]
         on_cpu = "int8" if record.converted else "float32"
         precision = "float16" if self._device == "cuda" else on_cpu
         local = Path(self.name).expanduser()
@@ -59,8 +60,8 @@ class Encoder:
         missing = np.flatnonzero(~self._cache.read(distinct, vectors))
         # Texts of like length share a chunk, which fills its batches.
         missing = missing[np.argsort([len(distinct[row]) for row in missing], kind="stable")]
-        for start in range(0, len(missing), _CHUNK[self._device]):
-            chunk = missing[start : start + _CHUNK[self._device]]
+        for start in range(0, len(missing), self.chunk):
+            chunk = missing[start : start + self.chunk]
             fresh = [distinct[row] for row in chunk]
             vectors[chunk] = unit(self._encode([text[:_MOST_CHARACTERS] for text in fresh]))
             self._cache.write(fresh, vectors[chunk])
