@@ -45,10 +45,11 @@ def difficulty(texts: pl.Series, language: Language, counts: pl.DataFrame | None
     size = pl.col("key").str.len_chars()
     words = np.maximum(tokens.lengths, 1)
     letters = np.maximum(tokens.total(size), 1)
+    characters = np.maximum(texts.str.len_chars().to_numpy(), 1)
     sentences = texts.str.count_matches(SENTENCE_BREAK).to_numpy() + 1
     measures = {
-        "length": np.log(letters),
-        "sentence_length": np.log(letters / sentences),
+        "length": np.log(characters),
+        "sentence_length": np.log(characters / sentences),
         "word_length": np.log(letters / words),
         "long_words": np.log1p(tokens.total(size >= language.long_word)),
         "commas": np.log1p(texts.str.count_matches(r"[,;،؛、，]").to_numpy() / sentences),

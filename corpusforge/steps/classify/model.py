@@ -14,7 +14,7 @@ from corpusforge.dataset.errors import ForgeError
 from corpusforge.dataset.figures import shown
 from corpusforge.dataset.schemas import SIDES
 from corpusforge.similarity.encoder import Encoder
-from corpusforge.similarity.scorer import Floats, Scorer, sigmoid
+from corpusforge.similarity.scorer import Floats, Scorer, logit, sigmoid
 from corpusforge.text.languages import by_language
 
 from .features import pair_features, word_lists
@@ -23,8 +23,9 @@ from .trees import Trees
 FILE = "classifier.json"
 # Raised whenever a feature changes its meaning, since older weights would then misread it.
 FORMAT = 1
-# The two heads that decide a pair's `label`. Every other head is an operation.
-PARALLEL, SIMPLER = "parallel", "simpler"
+# The heads that decide a pair's `label`; every other head is an operation. Only the shipped
+# classifier has the last, which asks whether an aligned pair is parallel, and reads its `score`.
+PARALLEL, SIMPLER, FAITHFUL = "parallel", "simpler", "_faithful"
 _COUNTED_WORDS = 1000
 
 
@@ -87,13 +88,15 @@ class Classifier:
 
     @property
     def operations(self) -> list[str]:
-        return [name for name in self.heads if name not in (PARALLEL, SIMPLER)]
+        return [name for name in self.heads if name not in (PARALLEL, SIMPLER, FAITHFUL)]
 
     def predict(self, pairs: pl.DataFrame, encoder: Encoder | None = None) -> pl.DataFrame:
         """Each head's probability for each pair. Of exclusive operations, the likeliest gets 1."""
         if self.language_blind:
             pairs = pairs.with_columns(language=pl.lit("und"))
         features = pair_features(pairs, self.word_counts, encoder)
+        if FAITHFUL in self.heads:
+            features = features.with_columns(link_odds(pairs["score"]))
         found = {name: head.predict(features) for name, head in self.heads.items()}
         if self.exclusive and self.operations:
             best = np.argmax([found[name] for name in self.operations], axis=0)
@@ -130,6 +133,13 @@ class Classifier:
 def shipped() -> Classifier:
     """The default classifier. `benchmarks/fit_classifier.py` rebuilds it."""
     return Classifier.load(Path(__file__).parent)
+
+
+def link_odds(score: pl.Series) -> pl.Series:
+    """The aligner's score as a feature. A pair without one counts as a fairly sure link."""
+    return pl.Series(
+        "link_odds", logit(score.fill_nan(None).fill_null(0.95).to_numpy()).clip(-5, 5)
+    )
 
 
 def _head(stored: Mapping[str, Any]) -> Head:

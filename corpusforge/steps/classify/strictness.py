@@ -1,0 +1,31 @@
+"""How sure the classifier must be of an aligned pair.
+
+Where the simple articles were edited from the complex ones, few pairs are in doubt. Where they were
+written independently, thousands are, and accepting every one that is more likely right than wrong
+would make a corpus of which a fifth is wrong. So the bar follows the corpus.
+"""
+
+import numpy as np
+import polars as pl
+
+EVEN_ODDS = 0.5
+# The share of accepted pairs that should be parallel, going by their own probabilities.
+_PRECISION = 0.93
+_HIGHEST_BAR = 0.9
+# Fewer pairs than this say too little about their corpus.
+_MIN_PAIRS = 200
+
+ALIGNED = pl.col("origin") == "aligned"
+
+
+def raised_bars(labelled: pl.LazyFrame) -> dict[str, float]:
+    """For each language that needs one, the lowest bar at which accepted pairs are precise enough."""
+    accepted = labelled.filter(ALIGNED, pl.col("label") == "simplification")
+    groups = accepted.group_by("language").agg("parallel").sort("language").collect()
+    bars = {}
+    for language, chances in zip(groups["language"], groups["parallel"], strict=True):
+        best_first = np.sort(chances.to_numpy())[::-1]
+        precision = np.cumsum(best_first) / np.arange(1, len(best_first) + 1)
+        if len(best_first) >= _MIN_PAIRS and precision[-1] < _PRECISION:
+            bars[language] = min(float(best_first[np.argmax(precision < _PRECISION)]), _HIGHEST_BAR)
+    return bars
