@@ -31,7 +31,7 @@ Mask = NDArray[np.bool_]
 
 _CONTEXT_PASSES = 2
 # The L2 penalty for each unit of the square root of the examples' total weight.
-_PENALTY = 0.25
+_PENALTY = 0.5
 _FEWEST_EXAMPLES = 10
 
 

@@ -22,7 +22,7 @@ from corpusforge.steps.align.meaning import Embed
 from corpusforge.steps.align.options import EncoderName, load_encoder, one_thread
 from corpusforge.steps.align.variations import variations
 
-_VARIATION_WEIGHT = 0.5
+_VARIATION_WEIGHT = 0.3
 _COLUMNS = {
     "documents": "documents",
     "true_links": "links",

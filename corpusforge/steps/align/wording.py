@@ -7,10 +7,11 @@ little, and a pair's links do not depend on what else is in the corpus.
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from corpusforge.similarity.overlap import (
     Floats,
@@ -27,7 +28,7 @@ from corpusforge.text.languages import Language
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
-Columns = dict[str, Floats]
+Columns = dict[str, NDArray[Any]]
 
 _AROUND = [(-1, -1), (1, 1), (0, -1), (0, 1), (-1, 0), (1, 0)]
 
@@ -60,6 +61,7 @@ def gather(texts: pl.Series, layout: Layout, language: Language) -> Evidence:
         **_overlap("stem", stems, links),
         **_overlap("word", weighted_words, links),
         **_overlap("bigram", tfidf(found.bigrams(), layout.bounds), links),
+        **_rarest(stems, links),
         **_numbers(words, found.vocabulary, links),
         **_shape(texts, found, links),
         **_places(links),
@@ -80,13 +82,29 @@ def _overlap(name: str, vectors: csr_array, links: Candidates) -> Columns:
     shared = paired_dot(vectors, vectors, links.complex, links.simple)
     mass = row_sums(vectors.power(2)) + np.float32(1e-3)
     complex_, simple = mass[links.complex], mass[links.simple]
-    rarest = np.log(np.diff(links.layout.bounds) + 1)[links.document] ** 2
     return {
         f"{name}_cosine": np.sqrt(shared / np.sqrt(complex_ * simple)),
         f"{name}_of_simple": np.sqrt(shared / simple),
         f"{name}_of_complex": np.sqrt(shared / complex_),
-        f"{name}_shared": np.log1p(shared / rarest),
+        f"{name}_shared": np.log1p(shared / _top(links) ** 2),
     }
+
+
+def _rarest(stems: csr_array, links: Candidates) -> Columns:
+    """How rare the three rarest shared stems are: several rare words seldom meet by chance."""
+    shared = stems[links.complex].multiply(stems[links.simple]).tocoo()
+    order = np.lexsort((-shared.data, shared.row))
+    link, weight = shared.row[order], np.sqrt(shared.data[order])
+    rank = np.arange(len(link)) - np.searchsorted(link, link)
+    return {
+        f"rarest_{place}": np.bincount(link, weight * (rank == place), len(links)) / _top(links)
+        for place in range(3)
+    }
+
+
+def _top(links: Candidates) -> Floats:
+    """The weight of a term that one sentence alone has, in each link's documents."""
+    return np.log(np.diff(links.layout.bounds) + 1, dtype=np.float32)[links.document]
 
 
 def _numbers(words: csr_array, vocabulary: pl.Series, links: Candidates) -> Columns:
@@ -104,6 +122,9 @@ def _shape(texts: pl.Series, found: Words, links: Candidates) -> Columns:
     letters = np.log1p(texts.str.len_chars().to_numpy())
     ending = texts.str.tail(3)
     stops = ending.str.contains(r"\p{Sentence_Terminal}").to_numpy()
+    # A heading lacks the stop that its neighbours have. In Thai no sentence has one.
+    document = links.layout.document
+    heading = ~stops * (np.bincount(document, stops)[document] / np.bincount(document)[document])
     asks = ending.str.contains("[?؟？]").to_numpy()
     ids, ends = np.append(found.ids, -1), np.cumsum(found.lengths)
     first, last = ids[ends - found.lengths], ids[ends - 1]
@@ -112,6 +133,7 @@ def _shape(texts: pl.Series, found: Words, links: Candidates) -> Columns:
         "simple_words": words[links.simple],
         "length_ratio": letters[links.simple] - letters[links.complex],
         "one_stops": stops[links.complex] != stops[links.simple],
+        "heading": np.maximum(heading[links.complex], heading[links.simple]),
         "one_asks": asks[links.complex] != asks[links.simple],
         "same_first_word": first[links.complex] == first[links.simple],
         "same_last_word": last[links.complex] == last[links.simple],
