@@ -181,10 +181,10 @@ def test_a_mistake_in_the_rules_is_named(rules, message):
 
 
 PIECES = [
-    *"{{ }} {{{ }}} { } [[ ]] [ ] | |} {| |- ! = == '' ''' ( ) , ; . : * # & < > <!-- --> __".split(),
-    *"<ref> </ref> <ref <math> </math> <nowiki> </nowiki> <table> </table> <sup> <li> <br>".split(),
-    *"{{convert| {{lang|a| {{IPA|a}} {{cn}} {{a}} {{dts| {{frac| {{#tag: {{subst: {{unichar|".split(),
-    *"[[File:a.jpg| [[a: [http://a &#0; &#xD800; &amp; 1 ² 99999999999 a Word to ก ۔".split(),
+    *["{{", "}}", "{{{", "}}}", "{", "}", "[[", "]]", "[", "]", "|", "|}", "{|", "|-", "!", "=", "==", "''", "'''", "(", ")", ",", ";", ".", ":", "*", "#", "&", "<", ">", "<!--", "-->", "__"],
+    *["<ref>", "</ref>", "<ref", "<math>", "</math>", "<nowiki>", "</nowiki>", "<table>", "</table>", "<sup>", "<li>", "<br>"],
+    *["{{convert|", "{{lang|a|", "{{IPA|a}}", "{{cn}}", "{{a}}", "{{dts|", "{{frac|", "{{#tag:", "{{subst:", "{{unichar|"],
+    *["[[File:a.jpg|", "[[a:", "[http://a", "&#0;", "&#xD800;", "&amp;", "1", "²", "99999999999", "a", "Word", "to", "ก", "۔"],
     *("\n", "\n\n", " ", "\n==a==\n", "\n{|", "\n|}", "\n|", "\n:", "\n*"),
 ]
 

@@ -9,10 +9,11 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from corpusforge.dataset.userfiles import MAX_RECORD, UserFile
-from corpusforge.steps.ingest.dumps.multistream import unpacked_blocks
 from corpusforge.steps.ingest.dumps.site import Site, describe_site
+from corpusforge.steps.ingest.dumps.unpacking import unpacked_blocks
 
 _ROOT = re.compile(rb"<(\w+:)?mediawiki\b[^<>]*+>")
+_PREFIXED_ROOT = re.compile(r"<(\w+:)mediawiki\b")
 _ENDED = re.compile(rb"</mediawiki\s*>|<mediawiki\b[^<>]*/>")
 _LANGUAGE = re.compile(rb"""xml:lang\s*=\s*["']([\w-]+)""")
 _TIMESTAMP = re.compile(rb"<timestamp>([^<]*)")
@@ -43,8 +44,10 @@ def raw_pages(file: UserFile, threads: int) -> Iterator[RawPage]:
     """Every page of a dump, or of several joined end to end. Raises if the dump is cut short."""
     site, rooted = Site(), False
     line, rest = 1, b""
+    prefixed = _PREFIXED_ROOT.search(file.head_text, 0, 1000)
     for block in _blocks(file, threads):
-        *pieces, rest = _without_prefix(rest + block, file.head_text).split(_PAGE_END)
+        rest += block
+        *pieces, rest = (_without_prefix(rest, prefixed[1]) if prefixed else rest).split(_PAGE_END)
         for piece in pieces:
             between, *pages = piece.split(_PAGE)
             if b"<" in between:
@@ -54,16 +57,16 @@ def raw_pages(file: UserFile, threads: int) -> Iterator[RawPage]:
                     yield RawPage(site, line, between + _PAGE_END)
             line += between.count(b"\n")
             for page in pages:
-                if len(page) > MAX_RECORD:
-                    page, line = _prune(page, line)
-                    _check_size(file, page, line)
-                yield RawPage(site, line, _PAGE + _latest_only(page) + _PAGE_END)
+                _check_size(file, latest := _latest_only(page), line)
+                yield RawPage(site, line, _PAGE + latest + _PAGE_END)
                 line += page.count(b"\n")
         rest, line = _prune(rest, line)
         _check_size(file, rest, line)
-    if _PAGE in rest or not (_ENDED.search(rest) or not (rooted or rest.strip())):
+    # A run of bare pages, as one stream of a multistream dump is, has no root to close.
+    is_closed = _ENDED.search(rest) or not (rooted or rest.strip())
+    if _PAGE in rest or not is_closed:
         raise file.error(
-            f"line {line + rest.count(10):,}",
+            _line(line, rest),
             f"the dump ends {'inside a page' if _PAGE in rest else 'without </mediawiki>'}, so it "
             "is cut short. Download or copy it again.",
         )
@@ -75,23 +78,26 @@ def _blocks(file: UserFile, threads: int) -> Iterator[bytes]:
     return (block.encode() for block in file.blocks())
 
 
-def _without_prefix(xml: bytes, head: str) -> bytes:
+def _without_prefix(xml: bytes, prefix: str) -> bytes:
     """XML libraries rewrite a dump's tags as `<ns0:page>`."""
-    if root := re.search(r"<(\w+:)mediawiki\b", head[:1000]):
-        prefix = root[1].encode()
-        return xml.replace(b"<" + prefix, b"<").replace(b"</" + prefix, b"</")
-    return xml
+    return xml.replace(f"<{prefix}".encode(), b"<").replace(f"</{prefix}".encode(), b"</")
+
+
+def _line(first: int, passed: bytes) -> str:
+    return "line {:,}".format(first + passed.count(b"\n"))
 
 
 def _check_size(file: UserFile, page: bytes, line: int) -> None:
     if len(page) > MAX_RECORD:
-        raise file.too_large(f"line {line:,}")
+        raise file.too_large(_line(line, page[: max(page.find(_PAGE), 0)]))
 
 
 def _prune(page: bytes, line: int) -> tuple[bytes, int]:
     """Let go of old revisions, of which one page may have gigabytes, but count their lines."""
     pruned = _latest_only(page)
-    return pruned, line + page.count(b"\n") - pruned.count(b"\n") if pruned != page else line
+    if pruned is page:
+        return page, line
+    return pruned, line + page.count(b"\n") - pruned.count(b"\n")
 
 
 def _latest_only(page: bytes) -> bytes:
@@ -111,7 +117,7 @@ def _latest_only(page: bytes) -> bytes:
 def _read_header(file: UserFile, header: bytes, root: bytes, line: int) -> Site:
     if b"<!ENTITY" in header:
         raise file.error(
-            f"line {line + header.partition(b'<!ENTITY')[0].count(10):,}",
+            _line(line, header.partition(b"<!ENTITY")[0]),
             "the XML declares an entity, which no dump does, and entities are never expanded. "
             "Remove its DOCTYPE.",
         )
@@ -124,7 +130,7 @@ def _read_header(file: UserFile, header: bytes, root: bytes, line: int) -> Site:
         namespaces = tuple((int(n.get("key", "")), n.text or "") for n in info.iter("namespace"))
     except ValueError as error:
         raise file.error(
-            f"line {line + header.count(10, 0, start):,}",
+            _line(line, header[:start]),
             f"<siteinfo> is not sound XML ({error}). Mend it, or give --encoding if it is not UTF-8.",
         ) from None
     site = describe_site(info.findtext("base"), info.findtext("dbname") or None, language)

@@ -57,9 +57,9 @@ def _decoded(xml: bytes) -> str:
     return html.unescape(xml.decode(errors="replace"))
 
 
-def read_article(page: RawPage, settings: Settings) -> Document | None:
+def read_article(site: Site, xml: bytes, settings: Settings) -> Document | None:
     """None for content that is not wikitext. ValueError, with the cause, for a faulty page."""
-    element = parse_xml(page.xml)
+    element = parse_xml(xml)
     title, revision = element.findtext("{*}title"), element.find("{*}revision")
     if not title or revision is None:
         raise ValueError(f"it has no <{'revision' if title else 'title'}>")
@@ -68,7 +68,7 @@ def read_article(page: RawPage, settings: Settings) -> Document | None:
     text = revision.find("{*}text")
     if text is not None and len(text):
         raise ValueError("its <text> holds tags that are not escaped")
-    document = article(page.site, title.strip(), revision.findtext("{*}text") or "", settings)
+    document = article(site, title.strip(), revision.findtext("{*}text") or "", settings)
     document.id = element.findtext("{*}id") or document.id
     document.revision = revision.findtext("{*}id")
     return document

@@ -7,11 +7,14 @@ with one `<revision>` or its whole history. Articles are the pages of namespace 
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import groupby
+from operator import attrgetter
 from typing import NamedTuple
 
 from corpusforge.dataset.userfiles import UserFile
 from corpusforge.steps.ingest.dumps.framing import RawPage, raw_pages
 from corpusforge.steps.ingest.dumps.pages import Heading, read_article, read_heading
+from corpusforge.steps.ingest.dumps.site import Site
 from corpusforge.steps.ingest.reader import (
     CHUNK_SIZE,
     BadRecord,
@@ -32,10 +35,11 @@ _MOST_SKIPPED = 16 * CHUNK_SIZE
 
 
 class _Sorted(NamedTuple):
-    """The pages to parse, and the account of the others that stood among them."""
+    """The pages to parse, as line and XML, and the account of the others that stood among them."""
 
-    pages: list[RawPage]
-    redirects: list[Redirect]
+    site: Site
+    pages: list[tuple[int, bytes]]
+    redirects: list[tuple[str, str]]
     skipped: Counter[str]
 
 
@@ -49,25 +53,28 @@ class MediaWiki(Source):
     def cut(self, file: UserFile, origin: Origin) -> Iterator[Chunk]:
         if not self.recognise(file):
             raise file.error("line 1", "it does not open with <mediawiki>. Check --format.")
-        chunk, kept, read = _Sorted([], [], Counter()), 0, 0
-        for pages, size in batches(self._pages(file), lambda page: len(page.xml)):
-            kept += self._sort(pages, chunk)
-            read += size
-            if 2 * kept >= CHUNK_SIZE or read >= _MOST_SKIPPED:
+        for site, its_pages in groupby(self._pages(file), attrgetter("site")):
+            chunk, kept, read = _Sorted(site, [], [], Counter()), 0, 0
+            for pages, size in batches(its_pages, lambda page: len(page.xml)):
+                kept += self._sort(pages, chunk)
+                read += size
+                if 2 * kept >= CHUNK_SIZE or read >= _MOST_SKIPPED:
+                    yield Chunk(chunk, read)
+                    chunk, kept, read = _Sorted(site, [], [], Counter()), 0, 0
+            if read:
                 yield Chunk(chunk, read)
-                chunk, kept, read = _Sorted([], [], Counter()), 0, 0
-        if read:
-            yield Chunk(chunk, read)
 
     def parse(self, data: _Sorted) -> Parsed:
-        parsed = Parsed(skipped=data.skipped.copy(), redirects=data.redirects)
-        for page in data.pages:
+        redirects = [Redirect(data.site.name, *redirect) for redirect in data.redirects]
+        parsed = Parsed(skipped=data.skipped.copy(), redirects=redirects)
+        for line, xml in data.pages:
             try:
-                document = read_article(page, self.settings)
+                document = read_article(data.site, xml, self.settings)
             except ValueError as error:
-                opening = page.xml[:2000].decode(errors="replace")
-                detail = f"the page cannot be read: {error}"
-                parsed.bad.append(BadRecord(f"line {page.line}", detail, opening))
+                opening = xml[:2000].decode(errors="replace")
+                parsed.bad.append(
+                    BadRecord(f"line {line}", f"the page is faulty: {error}", opening)
+                )
                 continue
             if document:
                 parsed.documents.append(document)
@@ -94,13 +101,11 @@ class MediaWiki(Source):
             elif heading and heading.redirect is not None:
                 chunk.skipped["redirect"] += 1
                 if wanted and heading.redirect:
-                    chunk.redirects.append(
-                        Redirect(page.site.name, heading.title, heading.redirect)
-                    )
+                    chunk.redirects.append((heading.title, heading.redirect))
             elif heading and not wanted:
                 chunk.skipped["not_matching"] += 1
             else:
-                chunk.pages.append(page)
+                chunk.pages.append((page.line, page.xml))
                 size += len(page.xml)
         return size
 

@@ -30,6 +30,7 @@ _LINK_TAG = re.compile(r'<a href="[^"<>]*">|</a>|<templatestyles [^<>]*>')
 _TRACE = re.compile(
     r"\((?=\s*[);,])|[;,:](?=\s*\))|(?<=\w) (?=[,)]|\.(?: |$)| \S)|,(?= ?[,.](?!\.))"
     r"|\b(?:formula|codice)_(?=\d)|\{\{|\}\}|\[\[|\]\]"
+    r"|\b(?:At|[Tt]he|approximately)(?=[,.](?: |$))"
 )
 
 

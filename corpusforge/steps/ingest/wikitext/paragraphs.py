@@ -24,7 +24,6 @@ _SOUND = re.compile(
     rf"(?:[ /\[\]{GONE}]|or\b|and\b)*+{ASIDE}(?:[ /\[\]{GONE}{ASIDE}]|or\b|and\b)*+"
 )
 # Spaces that line breaks, tags and slips leave inside punctuation. The dots of ". . ." keep theirs.
-_LOOSE_COMMA, _LOOSE_STOP = re.compile(r",(?<= ,)"), re.compile(r"\.(?<= \.)")
 _LOOSE_SPACE = re.compile(r" (?:(?<=\( ) *+|(?<![ .] ) *+(?=\)|,(?!\S)|\.(?!\S| \.)))")
 _GAP = re.compile(rf"[{LOST}{BLOCK}{ASIDE}{LIST}][ {MARKS}]*+")
 
@@ -43,7 +42,8 @@ def paragraphs(text: str) -> Iterator[str]:
             paragraph = _GAP.sub(_judge_gap, paragraph)
         if "&" in paragraph:
             paragraph = decode_references(paragraph)
-        if _has_loose_space(paragraph):
+        bracketed = "(" in paragraph and ("( " in paragraph or " )" in paragraph)
+        if bracketed or " ," in paragraph or " ." in paragraph:
             paragraph = _LOOSE_SPACE.sub("", paragraph)
         if _LETTER.search(paragraph):
             yield paragraph.strip()
@@ -93,13 +93,6 @@ def _interrupted(paragraph: str, *, by_list: bool) -> str:
 def _is_finished(text: str) -> bool:
     last = text.rstrip(_CLOSERS)[-1:]
     return last in _STOPS or bool(_UNPUNCTUATED.match(last))
-
-
-def _has_loose_space(paragraph: str) -> bool:
-    """A pattern that opens with a rare literal is searched several times faster than any other."""
-    if "(" in paragraph and ("( " in paragraph or " )" in paragraph):
-        return True
-    return bool(_LOOSE_COMMA.search(paragraph) or _LOOSE_STOP.search(paragraph))
 
 
 def _remove_pronunciations(paragraph: str) -> str:
@@ -163,4 +156,4 @@ def _judge_gap(gap: re.Match[str]) -> str:
     clings = before[-1:] in _STOPS or before[-1:] in ('"', "”", "»", ")")
     if apart or (clings and space):
         return " "
-    return LOST + space
+    return f" {LOST}" if clings and after.isupper() else LOST + space
