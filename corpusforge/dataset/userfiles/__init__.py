@@ -7,6 +7,7 @@ cannot be read raises a `ForgeError` that names the file and the place.
 from corpusforge.dataset.userfiles.files import (
     MAX_EXPANSION,
     MAX_RECORD,
+    NOT_DECODED,
     UserFile,
     check_expansion,
     codec_named,
@@ -17,18 +18,18 @@ from corpusforge.dataset.userfiles.files import (
     undecoded_at,
 )
 from corpusforge.dataset.userfiles.records import Record, column_key
+from corpusforge.dataset.userfiles.seekable import on_disk, unreadable
 from corpusforge.dataset.userfiles.tables import (
     PLACE,
-    on_disk,
     read_records,
     read_table,
     table_kind,
-    unreadable,
 )
 
 __all__ = [
     "MAX_EXPANSION",
     "MAX_RECORD",
+    "NOT_DECODED",
     "PLACE",
     "Record",
     "UserFile",

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from corpusforge.dataset.errors import ForgeError
-from corpusforge.dataset.userfiles.files import MAX_RECORD, UserFile, undecoded_at
+from corpusforge.dataset.userfiles.files import MAX_RECORD, NOT_DECODED, UserFile, undecoded_at
 from corpusforge.dataset.userfiles.records import HEADER_ROWS, Row, filled, find_header, matches
 
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*?\n', re.IGNORECASE)
@@ -30,13 +30,23 @@ class Dialect:
 
 def delimited_rows(file: UserFile, expect: Collection[str]) -> Iterator[Row]:
     csv.field_size_limit(MAX_RECORD + 1)
-    rows = _rows(file, file.lines(tolerant=True), sniff(file, expect)[0])
+    dialect, _ = sniff(file, expect)
+    rows = _rows(file, file.lines(tolerant=True), dialect)
     if _EXCEL_HINT.match(file.head_text):
         next(rows)
+    started, short_rows, short = False, 0, False
     for row in rows:
-        if any(map(undecoded_at, row.cells)):
-            row = row._replace(problem="it holds bytes that are not valid text")
-        yield row
+        started = started or len(row.cells) == dialect.width
+        short = started and len(row.cells) < dialect.width and filled(row) > 0
+        short_rows += short
+        undecoded = any(map(undecoded_at, row.cells))
+        yield row._replace(problem=NOT_DECODED) if undecoded else row
+    if short and short_rows == 1 and not file.tail.rstrip(b"\0").endswith((b"\n", b"\r")):
+        raise file.error(
+            f"line {row.number}",
+            "the file ends in the middle of a row, so it is cut short. Copy it again, or end "
+            "the row with a line break if it is whole.",
+        )
 
 
 def sniff(file: UserFile, expect: Collection[str]) -> tuple[Dialect, int]:
@@ -45,10 +55,12 @@ def sniff(file: UserFile, expect: Collection[str]) -> tuple[Dialect, int]:
     hint = _EXCEL_HINT.match(file.head_text)
     separators = hint[1] if hint else "\t,;|" if file.suffix in (".tsv", ".tab") else ",\t;|"
     best, best_fit = Dialect(separators[0]), (-1, False, 0.0)
+    tabs = Counter(line.count("\t") for line in lines if line.strip()).most_common(1)
     for separator in separators:
         rows: list[Row] = []
+        width = tabs[0][0] + 1 if tabs and separator == "\t" else 0
         try:
-            found = _rows(file, iter(lines[bool(hint) :]), Dialect(separator))
+            found = _rows(file, iter(lines[bool(hint) :]), Dialect(separator, width))
             rows.extend(islice(filter(filled, found), HEADER_ROWS))
         except ForgeError:
             pass  # The opening may well stop inside a quoted cell.
@@ -61,6 +73,8 @@ def sniff(file: UserFile, expect: Collection[str]) -> tuple[Dialect, int]:
         fit = (matches(header, expect), even >= 0.5 and separator == "\t", even)
         if fit > best_fit:
             best, best_fit = Dialect(separator, len(header.cells)), fit
+    if best.width == 1 and best.separator != "\t":
+        best = Dialect("\x1f", 1)  # One column has no separator, so its commas are text.
     if best.separator == "\t":
         best = replace(best, quotes_freely=_quotes_freely(lines[:-2] or lines))
     return best, best_fit[0]
@@ -86,19 +100,16 @@ def _rows(file: UserFile, lines: Iterator[str], dialect: Dialect) -> Iterator[Ro
     while line := unread or next(lines, None):
         number, unread = number + 1, None
         if '"' not in line:
-            cells = line.rstrip("\r\n").split(dialect.separator)
-            if len(cells) < dialect.width - 1 and number > 2 and not line.endswith("\n"):
-                _refuse_last_line(file, number, cells)
-            yield Row(number, cells)
+            yield Row(number, line.rstrip("\r\n").split(dialect.separator))
             continue
         taken = [line]
         try:
             feed = _feed(file, number, taken, lines, dialect)
             cells = next(csv.reader(feed, delimiter=dialect.separator, strict=True))
         except csv.Error as error:
-            if "end of data" in str(error) and _ended_inside_quotes(taken, dialect):
+            if "end of data" in str(error) and not _is_whole_row(line, dialect):
                 raise file.error(
-                    f"line {number:,}",
+                    f"line {number}",
                     "a quote opens and the file ends before it closes. The file is cut short, "
                     "or the quote should be doubled.",
                 ) from None
@@ -107,24 +118,10 @@ def _rows(file: UserFile, lines: Iterator[str], dialect: Dialect) -> Iterator[Ro
             for offset, stray in enumerate(taken):
                 yield _literal(number + offset, stray, dialect)
         else:
-            if not dialect.quotes_freely and len(taken) == 1:
-                cells = _literal(number, line, dialect).cells if _plain(line, cells) else cells
-            yield Row(number, cells)
+            raw = len(taken) == 1 and _is_whole_row(line, dialect)
+            raw = raw and (len(cells) != dialect.width or not dialect.quotes_freely)
+            yield _literal(number, line, dialect) if raw else Row(number, cells)
         number += len(taken) - 1
-
-
-def _refuse_last_line(file: UserFile, number: int, cells: list[str]) -> None:
-    if any(map(str.strip, cells)):
-        raise file.error(
-            f"line {number:,}",
-            "the file ends in the middle of a row, so it is cut short. Copy it again, or end "
-            "the row with a line break if it is whole.",
-        )
-
-
-def _plain(line: str, cells: list[str]) -> bool:
-    """Whether no cell needed quotes to hold a separator."""
-    return line.count("\t") + 1 == len(cells)
 
 
 def _is_whole_row(line: str, dialect: Dialect) -> bool:
@@ -143,12 +140,8 @@ def _feed(
             return
         size += len(line)
         if size > MAX_RECORD:
-            raise file.too_large(f"line {number:,}")
+            raise file.too_large(f"line {number}")
         yield line
-
-
-def _ended_inside_quotes(taken: list[str], dialect: Dialect) -> bool:
-    return not (_is_whole_row(taken[0], dialect) and dialect.separator == "\t")
 
 
 def _literal(number: int, line: str, dialect: Dialect) -> Row:

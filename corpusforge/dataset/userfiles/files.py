@@ -19,6 +19,7 @@ MAX_RECORD = 32 << 20
 MAX_EXPANSION = 250
 """The most bytes that one stored byte may unpack to, once `MAX_RECORD` bytes have come out."""
 
+NOT_DECODED = "it holds bytes that are not valid text"
 HEAD = 256 << 10
 _COMPRESSION_SUFFIX = re.compile(r"\.(gz|bz2|xz|zst)$", re.IGNORECASE)
 
@@ -124,7 +125,7 @@ class UserFile:
 
     @property
     def is_text(self) -> bool:
-        return "\0" not in self.head_text[:4096]
+        return self.head_text.count("\0", 0, 4096) < 3  # Exports do leave a stray one.
 
     def error(self, place: str, problem: str) -> ForgeError:
         return ForgeError(f"{self.name}, {place}: {problem}")
@@ -149,11 +150,11 @@ class UserFile:
             while block := text.read(size):
                 if start := undecoded_at(block):
                     line += block.count("\n", 0, start)
-                    raise self._not_decoded(f"line {line:,}", self._as_bytes(block))
+                    raise self._not_decoded(f"line {line}", self._as_bytes(block))
                 line += block.count("\n")
                 yield block
         except UnicodeError:
-            raise self._not_decoded(f"after line {line:,}", self.head) from None
+            raise self._not_decoded(f"after line {line}", self.head) from None
 
     def read_text(self) -> str:
         """The whole text, when it is one record."""
@@ -168,19 +169,19 @@ class UserFile:
         With `tolerant`, a line that does not decode is passed on (see `undecoded_at`), provided
         that the file's opening shows the encoding itself to be right.
         """
-        old_mac = "\r" in self.head_text and self.head_text.find("\n", 0, -1) < 0
+        old_mac = len(re.findall("\r[^\r\n]", self.head_text)) > self.head_text.count("\n")
         text = self._decoder(newline=None if old_mac else "\n")
         number = 0
         try:
             while line := text.readline(MAX_RECORD + 1):
                 number += 1
                 if len(line) > MAX_RECORD:
-                    raise self.too_large(f"line {number:,}")
+                    raise self.too_large(f"line {number}")
                 if undecoded_at(line) and not (tolerant and self._encoding_is_right):
-                    raise self._not_decoded(f"line {number:,}", self._as_bytes(line))
+                    raise self._not_decoded(f"line {number}", self._as_bytes(line))
                 yield line
         except UnicodeError:
-            raise self._not_decoded(f"after line {number:,}", self.head) from None
+            raise self._not_decoded(f"after line {number}", self.head) from None
 
     @cached_property
     def _encoding_is_right(self) -> bool:

@@ -2,15 +2,20 @@
 
 import json
 import re
+import reprlib
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from typing import Any
 
-from corpusforge.dataset.userfiles.files import MAX_RECORD, UserFile, undecoded_at
+from corpusforge.dataset.userfiles.files import MAX_RECORD, NOT_DECODED, UserFile, undecoded_at
 from corpusforge.dataset.userfiles.records import Record, column_key
 
 # Scrapers leave raw tabs and line breaks inside strings.
 _DECODER = json.JSONDecoder(strict=False)
 _NOT_SPACE = re.compile(r"[^\s\ufeff]")
+_FIRST_OBJECT = re.compile(r'"\s*+:\s*+(\[\s*+)?\{')
+# Keys that describe a whole file as often as they do one record.
+_METADATA = {"id", "title", "name", "url", "language", "license", "source", "split", "type"}
 _TOO_DEEP = "it is nested too deeply"
 
 
@@ -24,7 +29,7 @@ def _has_an_object_a_line(file: UserFile) -> bool:
     lines = [line.strip() for line in file.head_text.split("\n", 50)[:50] if line.strip()]
     if not lines or lines[0].startswith("["):
         return False
-    whole = sum(line.startswith("{") and line.endswith("}") for line in lines)
+    whole = sum(line.startswith("{") and line.endswith(("}", "},")) for line in lines)
     if len(lines) == 1:
         return file.suffix in (".jsonl", ".ndjson")
     return lines[0] != "{" and 2 * whole >= len(lines) - 1
@@ -36,7 +41,7 @@ def _by_line(file: UserFile, expect: Collection[str]) -> Iterator[Record]:
         if not (text := line.strip().lstrip("\ufeff")):
             continue
         try:
-            value = _DECODER.decode(text)
+            value = _DECODER.decode(text.removesuffix(","))
         except RecursionError:
             yield Record(place, {}, _TOO_DEEP, text)
         except ValueError as error:
@@ -47,15 +52,29 @@ def _by_line(file: UserFile, expect: Collection[str]) -> Iterator[Record]:
             yield Record(place, {}, f"it is not JSON ({getattr(error, 'msg', error)})", text)
         else:
             if undecoded_at(text):
-                yield Record(place, {}, "it holds bytes that are not valid text", text)
+                yield Record(place, {}, NOT_DECODED, text)
             else:
                 yield _record(place, value)
 
 
 def _record(place: str, value: Any, **given: str) -> Record:
     if not isinstance(value, dict):
-        return Record(place, {}, "it is not a JSON object", str(value))
+        return Record(place, {}, "it is not a JSON object", reprlib.repr(value))
     return Record(place, given | {column_key(name): field for name, field in value.items()})
+
+
+def _rows_of_columns(record: Record, expect: Collection[str]) -> list[Record]:
+    """The rows of a table stored column by column, as pandas stores one; else none."""
+    columns = list(record.fields.values())
+    if len(columns) < 2 or not all(isinstance(column, dict | list) for column in columns):
+        return []
+    if len(set(map(len, columns))) > 1 or (expect and record.fields.keys().isdisjoint(expect)):
+        return []
+    rows = zip(*(c.values() if isinstance(c, dict) else c for c in columns), strict=True)
+    return [
+        Record(f"row {number}", dict(zip(record.fields, row, strict=True)))
+        for number, row in enumerate(rows, 1)
+    ]
 
 
 class _Stream:
@@ -68,38 +87,37 @@ class _Stream:
         self.line, self.counted = 1, 0
 
     def records(self) -> Iterator[Record]:
+        if self._peek() == "{" and self._wraps_records():
+            yield from self._wrapper()
         while opening := self._peek():
             if opening == "[":
+                self.at += 1
                 yield from self._array()
             elif opening == ",":
                 self.at += 1
-            elif self.line == 1 and self._wraps_records():
-                yield from self._wrapper()
             else:
-                yield self._one_of_many()
+                record = self._one_of_many()
+                yield from _rows_of_columns(record, self.expect) or [record]
 
     def _array(self) -> Iterator[Record]:
-        self.at += 1
         while self._more_before("]"):
             yield _record(self._place(), self._required_value())
 
     def _wraps_records(self) -> bool:
         """Whether this object is `{"data": [{...}]}` or `{"id 1": {...}}` rather than a record."""
-        keys = re.finditer(r'"([^"\\]{0,200})"\s*:\s*(\{|\[\s*\{)?', self.text[:100_000])
-        for key in keys:
-            if column_key(key[1]) in self.expect and key[1] not in ("id", "title", "name"):
-                return bool(key[2]) and key[2].startswith("[") and key[1] != "sentences"
-            if key[2]:
-                return self._holds_records(key.start(2), key[2].startswith("["))
-        return False
-
-    def _holds_records(self, start: int, listed: bool) -> bool:
+        telling = set(self.expect) - _METADATA
+        with suppress(ValueError, RecursionError):
+            whole, _ = _DECODER.raw_decode(self.text, self.at)
+            if any(column_key(k) in telling and isinstance(v, str) for k, v in whole.items()):
+                return False
+        first = _FIRST_OBJECT.search(self.text, self.at + 1)
         try:
-            first, _ = _DECODER.raw_decode(self.text, self.text.index("{", start))
+            inner, _ = _DECODER.raw_decode(self.text, first.end() - 1) if first else ({}, 0)
         except (ValueError, RecursionError):
             return False
-        known = {column_key(name) for name in first}.intersection(self.expect)
-        return bool(known - {"id", "title", "name", "url"}) or (listed and not self.expect)
+        if not self.expect:
+            return bool(first and first[1] and len(self.text[: first.start()].split(":")) == 1)
+        return not telling.isdisjoint(map(column_key, inner))
 
     def _wrapper(self) -> Iterator[Record]:
         self.at += 1
@@ -109,11 +127,13 @@ class _Stream:
                 raise self._invalid("Expecting ':'")
             self.at += 1
             if self._peek() == "[":
-                yield from self._array()
-                continue
-            place, value = self._place(), self._required_value()
-            if isinstance(value, dict):
-                yield _record(place, value, id=key)
+                self.at += 1
+                of_objects = self._peek() == "{"
+                yield from (record for record in self._array() if of_objects)
+            else:
+                place, value = self._place(), self._required_value()
+                if isinstance(value, dict):
+                    yield _record(place, value, id=key)
 
     def _one_of_many(self) -> Record:
         """The next of the values in a row. A bad one ends where a line next opens with `{`."""
@@ -190,7 +210,7 @@ class _Stream:
         self._place()
         line = self.line + getattr(error, "lineno", 1) - 1
         return self.file.error(
-            f"line {line:,}",
+            f"line {line}",
             f"the JSON is cut short or invalid ({getattr(error, 'msg', error)}). "
             "Mend it there, or copy the file again.",
         )

@@ -2,32 +2,25 @@
 
 import json
 import re
-import shutil
-import tempfile
-import zipfile
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Literal
 
 import polars as pl
 
-from corpusforge.dataset.errors import ForgeError
 from corpusforge.dataset.userfiles.delimited import delimited_rows, sniff
 from corpusforge.dataset.userfiles.files import (
     UserFile,
-    check_expansion,
     open_file,
 )
 from corpusforge.dataset.userfiles.jsonrecords import json_records
 from corpusforge.dataset.userfiles.records import (
-    HEADER_ROWS,
     Record,
-    Row,
     column_key,
     grid_records,
-    matches,
 )
+from corpusforge.dataset.userfiles.seekable import on_disk, unreadable
+from corpusforge.dataset.userfiles.workbooks import workbook_records
 
 PLACE = "_place"
 """The column in which `read_table(..., places=True)` says where each row stands: `line 7`."""
@@ -41,6 +34,8 @@ def table_kind(file: UserFile, expect: Collection[str] = ()) -> Kind | None:
     """What kind of table `file` is, if its content or its name says that it is one."""
     if file.head.startswith(b"PAR1"):
         return "parquet"
+    if file.suffix in (".doc", ".docx", ".ppt", ".pptx"):  # packed as workbooks are
+        return None
     if file.head.startswith(b"PK"):
         named = file.suffix in (".xlsx", ".xlsm", ".xlsb", ".ods")
         if named or any(part in file.head[30:100] for part in _WORKBOOK_PARTS):
@@ -74,7 +69,7 @@ def read_records(
         case "parquet":
             return _parquet_records(file)
         case "workbook":
-            return _workbook_records(file, expect, header, sheet)
+            return workbook_records(file, expect, header, sheet)
         case "json":
             return json_records(file, expect)
     return grid_records(delimited_rows(file, expect), "line", expect, header)
@@ -115,29 +110,6 @@ def _column(name: str, cells: list[Any]) -> pl.Series:
     return pl.Series(name, as_text, pl.String)
 
 
-@contextmanager
-def on_disk(file: UserFile) -> Iterator[Path]:
-    """A path with the file's bytes, for a format that cannot be read from front to back."""
-    if file.path and file.path.is_file():
-        with file.path.open("rb") as stored:
-            unpacked = stored.read(16) == file.head[:16]
-        if unpacked:
-            yield file.path
-            return
-    with tempfile.TemporaryDirectory(prefix="corpusforge-") as folder:
-        path = Path(folder) / f"unpacked{file.suffix}"
-        with path.open("wb") as copy:
-            shutil.copyfileobj(file.stream, copy)
-        yield path
-
-
-def unreadable(file: UserFile, kind: str, error: Exception) -> ForgeError:
-    cause = str(error).partition("\n")[0]
-    return ForgeError(
-        f"{file.name} is cut short or is not a sound {kind} ({cause}). Save or copy it again."
-    )
-
-
 def _parquet_records(file: UserFile) -> Iterator[Record]:
     import pyarrow as pa
     import pyarrow.parquet as pq
@@ -152,44 +124,3 @@ def _parquet_records(file: UserFile) -> Iterator[Record]:
                     yield Record(f"row {number}", row)
         except (pa.ArrowException, OSError) as error:
             raise unreadable(file, "Parquet file", error) from None
-
-
-def _workbook_records(
-    file: UserFile, expect: Collection[str], header: bool, sheet: str | None
-) -> Iterator[Record]:
-    sheets = _sheets(file)
-    if sheet is not None:
-        sheets = {
-            n: rows for n, rows in sheets.items() if column_key(n) == column_key(sheet)
-        } or sheets
-    fit = {
-        name: max(matches(row, expect) for row in rows[:HEADER_ROWS])
-        for name, rows in sheets.items()
-    }
-    best = max(fit.values(), default=0)
-    chosen = [name for name in sheets if 2 * fit[name] > best] or list(sheets)[:1]
-    for name in chosen:
-        place = f"sheet {name}, row" if len(sheets) > 1 else "row"
-        yield from grid_records(sheets[name], place, expect, header)
-
-
-def _sheets(file: UserFile) -> dict[str, list[Row]]:
-    """The rows of each visible sheet that has any."""
-    import fastexcel
-
-    sheets = {}
-    with on_disk(file) as path:
-        try:
-            if zipfile.is_zipfile(path):
-                with zipfile.ZipFile(path) as parts:
-                    size = sum(part.file_size for part in parts.infolist())
-                check_expansion(file.name, path.stat().st_size, size)
-            book = fastexcel.read_excel(path.read_bytes())
-            for name in book.sheet_names:
-                sheet = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string")
-                if sheet.visible == "visible" and sheet.width:
-                    cells = sheet.to_polars().fill_null("").iter_rows()
-                    sheets[name] = [Row(n, row) for n, row in enumerate(cells, 1) if any(row)]
-        except (fastexcel.FastExcelError, zipfile.BadZipFile) as error:
-            raise unreadable(file, "workbook", error) from None
-    return {name: rows for name, rows in sheets.items() if rows}

@@ -16,14 +16,14 @@ from corpusforge.dataset.figures import shown
 from corpusforge.dataset.folder import Dataset
 from corpusforge.dataset.manifest import Account
 from corpusforge.dataset.options import Option
-from corpusforge.dataset.shards import Stage
+from corpusforge.dataset.shards import REJECTED, Stage
 from corpusforge.dataset.userfiles import codec_named, column_key, read_text
 from corpusforge.steps.ingest.columns import parse_columns
 from corpusforge.steps.ingest.frames import compile_patterns
 from corpusforge.steps.ingest.inputs import Inputs, identify
 from corpusforge.steps.ingest.pieces import all_redirects, shard_work
 from corpusforge.steps.ingest.plan import Plan, make_plan
-from corpusforge.steps.ingest.reader import Settings, Source
+from corpusforge.steps.ingest.reader import Fit, Settings, Source
 from corpusforge.steps.ingest.repeats import without_repeated_ids
 from corpusforge.steps.ingest.rows import DETAIL, KEPT, READ, SKIPPED, Converter
 from corpusforge.steps.ingest.sources import all_sources, format_named
@@ -98,7 +98,7 @@ def ingest(
     """Read raw files into sentences, or an existing parallel corpus into pairs."""
     if document_pairs and not matching:
         raise ForgeError("--document-pairs needs --matching, the dataset with the other side.")
-    inputs = Inputs(paths, encoding)
+    inputs = Inputs(paths, encoding, one_source=source is not None)
     settings = Settings(
         language=language and languages.language(language).code,
         columns=parse_columns(column or {}),
@@ -171,6 +171,11 @@ def _refuse_nothing_read(plan: Plan, stage: Stage) -> None:
     first = plan.read[0].name
     if not stage.counts[READ]:
         raise ForgeError(f"{first} holds no records. Check the file, and --format if you gave it.")
+    if stage.rows(REJECTED) - stage.reasons["no_language"] == stage.counts[READ]:
+        example = stage.scan(REJECTED).head(1).collect()["detail"].item()
+        raise ForgeError(
+            f"No record gives a row. The first: {example}. Check --column and --format."
+        )
     if stage.reasons["no_language"] and not stage.rows():
         raise ForgeError(f"{first} does not say what language it is in. Give --language.")
 
@@ -193,7 +198,9 @@ def _outcome(plan: Plan, stage: Stage, renamed: int, convert: Converter) -> Outc
         notes.append("The input names several languages, so --language only filled its gaps.")
     if convert.strip and not also["stripped_paragraphs"]:
         notes.append("--strip matched nothing.")
-    if files["lines"] and convert.settings.one_file:
+    if stage.reasons["no_language"]:
+        notes.append("Pages that name no language were rejected. --language keeps them.")
+    if any(found.fit == Fit.LIKELY and found.source == "lines" for found in plan.files):
         notes.append("Each line was read as one sentence. If it is running text: --format text.")
     return Outcome(
         plan.kind,

@@ -13,6 +13,8 @@ from unicodedata import normalize
 
 from corpusforge.dataset.digests import describe_path, digest
 from corpusforge.dataset.errors import ForgeError
+from corpusforge.dataset.figures import shown
+from corpusforge.dataset.progress import log
 from corpusforge.dataset.userfiles import (
     UserFile,
     check_expansion,
@@ -27,13 +29,13 @@ from corpusforge.steps.ingest.reader import Origin
 MAX_NESTING = 3
 """How many archives deep a file may lie."""
 
-# What systems leave in folders, and what browsers save beside a page.
+# What operating systems and editors leave in folders.
 _LITTER = re.compile(r"(^|/)(\.[^/.]|__MACOSX/|~\$|Thumbs\.db$|desktop\.ini$)")
 _OFFICE_FILES = (".docx", ".pptx", ".odt", ".epub")
 
 
 def expand(paths: Sequence[Path]) -> list[Path]:
-    """`paths` with each pattern replaced by its matches, and each path once."""
+    """`paths` with each pattern replaced by its matches."""
     found: list[Path] = []
     for path in paths:
         matches = [] if path.exists() else glob.glob(str(path), recursive=True)  # noqa: PTH207
@@ -41,7 +43,10 @@ def expand(paths: Sequence[Path]) -> list[Path]:
         # `news/**` matches a folder and all that is in it.
         outermost = (m for m in map(Path, matches) if folders.isdisjoint(m.parents))
         found += sorted(outermost, key=_natural) if matches else [path]
-    return list(dict.fromkeys(found))
+    for path in found:
+        if path.exists() and not (path.is_file() or path.is_dir()):
+            raise ForgeError(f"{path} is a pipe or a device. Save its text to a file first.")
+    return found
 
 
 def identify(paths: Sequence[Path]) -> list[dict[str, str]]:
@@ -55,9 +60,14 @@ def identify(paths: Sequence[Path]) -> list[dict[str, str]]:
 class Inputs:
     """Iterating opens each file in turn. `done` and `size` count bytes on disk."""
 
-    def __init__(self, paths: Sequence[Path], encoding: str | None) -> None:
+    def __init__(self, paths: Sequence[Path], encoding: str | None, one_source: bool) -> None:
         self.encoding = encoding
-        self._files = [found for path in expand(paths) for found in _on_disk(path)]
+        named = expand(paths)
+        self._files = [
+            (file, origin._replace(pooled=one_source and len(named) > 1))
+            for path in named
+            for file, origin in _on_disk(path)
+        ]
         self.size = sum(path.stat().st_size for path, _ in self._files)
         self._finished = 0
         self._open: UserFile | None = None
@@ -140,7 +150,11 @@ def _on_disk(path: Path) -> list[tuple[Path, Origin]]:
     if not path.is_dir():
         return [(path, Origin(collection, ""))]
     found = []
-    for folder, _, names in os.walk(path, onerror=_raise):
+    for folder, inner, names in os.walk(path, onerror=_raise):
+        for link in filter(Path.is_symlink, (Path(folder, name) for name in inner)):
+            log.warning(
+                f"ingest: passing over {shown(link)}, a link to a folder. Name it to read it."
+            )
         for file in (Path(folder, name) for name in names):
             if not _LITTER.search(member := file.relative_to(path).as_posix()):
                 found.append((file, Origin(collection, _printable(member))))

@@ -30,13 +30,12 @@ def stem(name: str) -> str:
 
 def record_id(origin: Origin, number: int) -> str:
     """An id for a file's `number`th record, counted from 1, when the record has none."""
-    return f"{stem(origin.member)}:{number}" if origin.member else str(number)
+    return f"{file_id(origin)}:{number}" if origin.member or origin.pooled else str(number)
 
 
 def item_id(origin: Origin, own: str) -> str:
     """An item's own id or number, made distinct from those of the corpus's other files."""
-    file = stem(origin.member)
-    prefix = file or split_in(origin)
+    prefix = file_id(origin) if origin.member or origin.pooled else split_in(origin)
     return f"{prefix}:{own}" if prefix and not own.startswith(PurePosixPath(prefix).name) else own
 
 
@@ -53,13 +52,15 @@ def split_name(value: str) -> str:
 @lru_cache(maxsize=16)
 def split_in(origin: Origin) -> str | None:
     """The split that the file's name states, or else that of the nearest folder that does."""
-    for name in _names(origin):
-        words = re.findall(r"[A-Z]?[a-z]+|[A-Z]+", name)
+    for depth, name in enumerate(_names(origin)):
+        # A folder called `test_runs` says nothing of the files in it.
+        words = re.findall(r"[A-Z]?[a-z]+|[A-Z]+", name)[-1 if depth else 0 :]
         if found := [_SPLITS[word.lower()] for word in words if word.lower() in _SPLITS]:
             return found[-1]
     return None
 
 
+@lru_cache(maxsize=16)
 def language_in(origin: Origin) -> str | None:
     """The language that a name states by its code (`OasisSimp-TA_test`) or in English."""
     for name in _names(origin):

@@ -44,7 +44,7 @@ class PairRows:
         self._owners += [self.records] * len(references)
         self._references += references
         self._items.append(item)
-        defaults = {"doc": item.id, "source": source}
+        defaults = {"doc": None if item.fields else item.id, "source": source}
         own = item.fields or {}
         provenance = [own.get(name) or defaults.get(name.partition("_")[2]) for name in PROVENANCE]
         code = language(item.language).code

@@ -20,6 +20,7 @@ _NOT_DATA = re.compile(
     r"|_\d+[KM]?-(words|sources|meta|co_[ns]|inv_w|inv_so)\.txt$",
     re.IGNORECASE,
 )
+_DATA_SUFFIXES = (".txt", ".csv", ".tsv", ".json", ".jsonl", ".xml", ".parquet", ".warc")
 
 
 @dataclass(frozen=True)
@@ -75,7 +76,7 @@ def _look_at(
         if found.fit < Fit.CERTAIN and (fit := source.recognise(file)) > found.fit:
             found.fit, found.source = fit, name
     if found.source is None:
-        if not origin.member:
+        if not origin.member or file.suffix in _DATA_SUFFIXES:
             raise ForgeError(
                 f"{file.name} is in no format that is recognised. If it is text, save it as UTF-8; "
                 f"else name its format with --format: {', '.join(sources)}."

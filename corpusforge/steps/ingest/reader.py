@@ -141,6 +141,8 @@ class Origin(NamedTuple):
     """The default `source`: the stem of the file, folder or archive that the user named."""
     member: str
     """The file's path within that folder or archive; empty if the user named the file itself."""
+    pooled: bool = False
+    """Whether `--source` puts it in one collection with other files that the user named."""
 
 
 class Outline(NamedTuple):

@@ -1,6 +1,7 @@
 """The article in a web page, by trafilatura. Saved pages and web archives share it."""
 
 import re
+import warnings
 from typing import NamedTuple
 
 from corpusforge.steps.ingest import names
@@ -9,6 +10,12 @@ from corpusforge.steps.ingest.reader import BadRecord, Document, Ready
 MAX_TAGS = 100_000
 """Extraction takes more than linear time, so a page with more tags than this is rejected."""
 
+_DECLARED = (
+    "/html/@lang | /html/@*[name()='xml:lang'] | /html/body/@lang | //meta[@property='og:locale' "
+    "or @itemprop='inLanguage' or translate(@http-equiv, 'CL', 'cl')='content-language']/@content"
+)
+# Code, and the footnote marks and edit links that would stay glued to a sentence.
+_NOT_PROSE = ["//pre", "//sup[a[starts-with(@href, '#')]]", "//*[@class='mw-editsection']"]
 _LANGUAGE = re.compile(r"[a-zA-Z]{2,3}(?![a-zA-Z])")
 
 
@@ -22,7 +29,8 @@ class Page(NamedTuple):
 
 
 def read_page(page: Page, default_language: str | None) -> Ready:
-    from trafilatura import bare_extraction, load_html
+    with warnings.catch_warnings(action="ignore"):  # of proxies, though nothing is downloaded
+        from trafilatura import bare_extraction, load_html
 
     content = page.content
     if (content.count(b"<") if isinstance(content, bytes) else content.count("<")) > MAX_TAGS:
@@ -30,14 +38,15 @@ def read_page(page: Page, default_language: str | None) -> Ready:
     tree = load_html(content)
     if tree is None:
         return "no_prose"
-    declared = tree.get("lang") or tree.get("xml:lang") or ""
-    code = page_language(declared) or page.language or default_language
+    declared = filter(None, (page_language(str(value)) for value in tree.xpath(_DECLARED)))
+    code = next(declared, None) or page.language or default_language
     article = bare_extraction(
         tree,
         url=page.url,
         with_metadata=True,
         include_comments=False,
         include_tables=False,
+        prune_xpath=_NOT_PROSE,
         date_extraction_params={"extensive_search": False},
     )
     if article is None or not article.text:

@@ -28,12 +28,13 @@ _TAG = re.compile(r"<(/?)([A-Za-z][\w.:-]*+)[^<>]*+>|<[!?][^<>]*+>")
 _ENTITY = re.compile(r"&#?\w{1,32};")
 _SIGNS = re.compile(r"<(cesDoc|cesHeader|h\.title|h\.author)[\s>]", re.IGNORECASE)
 _START = re.compile(r"<(body|text)(\s[^<>]*+)?>", re.IGNORECASE)
+_FIRST_BLOCK = re.compile(r"<[pus](\s[^<>]*+)?>", re.IGNORECASE)
 _HEADER_END = re.compile(r"</cesHeader\s*>", re.IGNORECASE)
 _OPENS = re.compile(r"<(cesDoc|body)[\s>]", re.IGNORECASE)
 _CLOSES = re.compile(r"</(cesDoc|body|text)\s*>", re.IGNORECASE)
 _LANGUAGE = re.compile(r"""<(?:cesDoc|text)\s[^<>]{0,200}?lang=["']?([a-z]{3})\b""", re.IGNORECASE)
 
-_BLOCKS = frozenset({"p", "u", "head", "item", "l", "sp", "caption", "byline"})
+_BLOCKS = frozenset({"p", "u", "head", "item", "l", "sp", "caption", "byline", "div"})
 _INLINE = frozenset({"foreign", "hi", "name", "abbr", "num", "term", "date", "q", "unclear"})
 _LOST_WORDS = frozenset({"gap", "omit"})
 _HEADER_FIELDS = {"h.title": "title", "h.author": "author", "date": "date", "pubdate": "pubdate"}
@@ -61,11 +62,10 @@ class Emille(Source):
     def parse(self, data: tuple[str, str | None, str]) -> Parsed:
         name, code, text = data
         text = _without_comments(text)
-        start = _HEADER_END.search(text) or _START.search(text)
-        header = _header(text[: start.start()] if start else text)
-        body = _Body(text[start.end() :] if start else text)
-        if not body.pieces and not _TAG.search(text):
-            raise ForgeError("it has no EMILLE markup. Leave out --format emille for plain text.")
+        start = _HEADER_END.search(text) or _START.search(text) or _FIRST_BLOCK.search(text)
+        if start is None:
+            raise ForgeError("it has no EMILLE body. If it is plain text, use --format text.")
+        header, body = _header(text[: start.start()]), _Body(text[start.start() :])
         document = Document(
             id=name,
             paragraphs=body.pieces,
@@ -91,13 +91,12 @@ class _Body:
         self.numbers: list[int] = []
         self.all_in_sentences = True
         self._parts: list[str] = []
-        self._in_block = self._in_sentence = False
+        self._in_sentence = False
         self._new_block = True
         for closing, tag, text in _tokens(markup):
-            if tag in _BLOCKS or tag in ("body", "text", "cesdoc"):
+            if tag in _BLOCKS:
                 self._end_piece()
-                self._in_block, self._in_sentence = tag in _BLOCKS and not closing, False
-                self._new_block = True
+                self._in_sentence, self._new_block = False, True
             elif tag == "s":
                 self._end_piece()
                 self._in_sentence = not closing
@@ -105,8 +104,7 @@ class _Body:
                 self._parts.append(f" {HOLE} ")
             elif tag not in _INLINE:
                 self._parts.append(" ")
-            if self._in_block or self._in_sentence:
-                self._parts.append(text)
+            self._parts.append(text)
         self._end_piece()
 
     def _end_piece(self) -> None:
@@ -127,11 +125,12 @@ def _tokens(markup: str) -> Iterator[tuple[bool, str, str]]:
 
 
 def _header(markup: str) -> dict[str, str]:
-    """The first title is the file's and the last its source's, which is the article's own."""
-    fields = {}
+    """The first value of each field. A title that only repeats the file's name is passed over."""
+    fields: dict[str, str] = {}
     for closing, tag, text in _tokens(markup):
-        if tag in _HEADER_FIELDS and not closing and text.strip():
-            fields[_HEADER_FIELDS[tag]] = " ".join(_unescape(text).split())
+        name, value = _HEADER_FIELDS.get(tag), " ".join(_unescape(text).split())
+        if name and value and not closing and fields.get(name, ".txt").endswith(".txt"):
+            fields[name] = value
     return fields
 
 

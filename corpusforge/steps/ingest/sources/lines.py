@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from corpusforge.dataset.userfiles import UserFile, undecoded_at
+from corpusforge.dataset.userfiles import NOT_DECODED, UserFile, undecoded_at
 from corpusforge.steps.ingest import names
 from corpusforge.steps.ingest.reader import BadRecord, Document, Fit, Origin, Ready, RecordSource
 from corpusforge.text.languages import language
@@ -25,7 +25,7 @@ class Lines(RecordSource):
         if not file.is_text:
             return Fit.NO
         if _is_numbered(file):
-            return Fit.LIKELY
+            return Fit.CERTAIN if _LEIPZIG_NAME.match(file.plain_name.name) else Fit.LIKELY
         lines = _opening(file)
         few = len(lines) < MANY_LINES
         if (few and not (self.settings.one_file and file.path)) or 20 * lines.count("") > len(
@@ -47,7 +47,7 @@ class Lines(RecordSource):
             if numbered and (own := _NUMBERED.match(line)):
                 number, line = int(own[1][:18]), line[own.end() :]
             if undecoded_at(line):
-                yield BadRecord(f"line {number}", "it holds bytes that are not valid text", line)
+                yield BadRecord(f"line {number}", NOT_DECODED, line)
             elif line.strip():
                 name = names.record_id(origin, number)
                 yield Document(name, (line,), language=code, already_split=True)
