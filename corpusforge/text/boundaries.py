@@ -50,13 +50,13 @@ class Boundaries:
         before = text[max(start, at - REACH) : at]
         after = text[end : end + REACH]
         following = after.lstrip(_BEFORE_A_WORD)
-        if not before.strip(_BEFORE_A_WORD) or not following or following[0] in ",;:،؛、":
+        if not before.strip().strip(_BEFORE_A_WORD) or not following or following[0] in ",;:،؛、":
             return False
         if _first_word(following) in self.language.never_first or in_brackets(text, start, end):
             return False
 
         mark, tail, gap = text[at], stop[1] or "", stop[2] != ""
-        token = before.rpartition(" ")[2]
+        token = before.rsplit(None, 1)[-1]
         word = token.rpartition("(")[2].lstrip(_BEFORE_A_WORD)
         if mark in SURE_STOPS:
             return mark != "۔" or not self._joins_initials(word, following, gap)
@@ -66,10 +66,10 @@ class Boundaries:
             return False
         if mark == "…" or (mark == "." and tail.replace(" ", "").startswith("..")):
             # After a space, an ellipsis stands for words left out.
-            return gap and bool(token) and following[0].isupper()
+            return gap and not before[-1].isspace() and following[0].isupper()
         if mark != ".":
             return word + mark not in self.language.titles or self._opens_sentence(following)
-        if at - start == len(token) and _ENUMERATOR.fullmatch(token):
+        if at - start <= REACH and before.strip() == token and _ENUMERATOR.fullmatch(token):
             return False
         return self._dot_ends(word, following, closed=bool(tail))
 

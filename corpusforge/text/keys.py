@@ -22,9 +22,11 @@ def fold(text: pl.Expr, language: Language) -> pl.Expr:
 
     Punctuation and every combining mark stay: Thai tone marks and Tamil vowel signs spell words.
     """
-    text = text.str.normalize("NFKC").str.to_lowercase().str.replace_many(_replacements(language))
-    spaces = r"\s{2,}|[\s--\x20]"
-    return text.str.replace_all(r"\p{Cf}", "").str.replace_all(spaces, " ").str.strip_chars()
+    # Most text is plain ASCII, which needs lower case alone. Nulls cost the other calls nothing.
+    rest = pl.when(text.str.contains(r"[^\x20-\x5f\x61-\x7e]|  ")).then(text)
+    rest = rest.str.normalize("NFKC").str.to_lowercase().str.replace_many(_replacements(language))
+    rest = rest.str.replace_all(r"\p{Cf}", "").str.replace_all(r"\s{2,}|[\s--\x20]", " ")
+    return rest.fill_null(text.str.to_lowercase()).str.strip_chars()
 
 
 def sentence_key(text: pl.Expr, language: Language) -> pl.Expr:
@@ -32,8 +34,10 @@ def sentence_key(text: pl.Expr, language: Language) -> pl.Expr:
 
     A mark between two digits stays, since 1.5 is not 15.
     """
-    unmarked = fold(text, language).str.replace_all(r"(\d[.,:/-]\d)|[^\p{L}\p{M}\p{N}]+", "$1")
-    return pl.when(unmarked == "").then(fold(text, language)).otherwise(unmarked)
+    unspaced = fold(text, language).str.replace_all(" ", "", literal=True)
+    guarded = unspaced.str.replace_all(r"([0-9])[.,:/-]([0-9])", "${1}·${2}")
+    unmarked = guarded.str.replace_all(r"[^\p{L}\p{M}\p{N}·]+", "")
+    return pl.when(unmarked == "").then(text).otherwise(unmarked)
 
 
 def title_key(title: pl.Expr, language: Language | None = None) -> pl.Expr:

@@ -19,7 +19,8 @@ from corpusforge.dataset.errors import ForgeError
 PROFILES = Path(__file__).parent / "profiles"
 _TAG = re.compile(r"[a-z]{2,3}(-[a-z0-9]{1,8})*")
 _WORD_LISTS = (
-    "titles abbreviations before_numbers endings starters never_first function_words clauses"
+    "titles abbreviations before_numbers endings starters never_first never_last "
+    "function_words clauses"
 )
 
 
@@ -42,11 +43,13 @@ class Language:
     before_numbers: frozenset[str]
     starters: frozenset[str]
     never_first: frozenset[str]
+    never_last: frozenset[str]
     endings: frozenset[str]
     function_words: frozenset[str]
     clauses: frozenset[str]
     captions: str
     syllable: str
+    hiatus: str
     silent: str
     least_syllables: int
     long_word: int

@@ -1,7 +1,7 @@
-"""Numbers that describe a text, for rules and rankings. Each is computed only if it is asked for."""
+"""Numbers that describe a text, for rules and rankings. Each is computed only when asked for."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -14,8 +14,8 @@ from corpusforge.dataset.errors import ForgeError
 from corpusforge.text.frequency import look_up, word_rank
 from corpusforge.text.languages import Language
 from corpusforge.text.readability import FORMULAS, formulas, readability_counts, sentence_counts
+from corpusforge.text.scripts import script_share
 from corpusforge.text.tokens import Tokens
-from corpusforge.text.words import word_count
 
 NEED_FREQUENCIES = frozenset({"rare_words", "rarest_rank", "word_rank", "lexical_density"})
 # Where a profile lists no function words, this many of the commonest words stand in for them.
@@ -55,6 +55,7 @@ class Measures:
     frequencies: pl.LazyFrame | None = None
     band: Band | None = None
     whole_sentences: bool = True
+    scripts: Sequence[str] = ()
 
     def columns(self, names: Iterable[str]) -> pl.DataFrame:
         """`text`, and the named measures or readability formulas."""
@@ -71,18 +72,21 @@ class Measures:
         return self.texts.str.len_chars()
 
     def length(self) -> pl.Series | NDArray[np.int64]:
-        """In words, as `word_count` has them."""
+        """In words, as `word_count` has them. The texts are tidy, so counting spaces is enough."""
         if not self.language.spaced:
             return self._tokens.lengths
-        return pl.select(word_count(pl.lit(self.texts), self.language)).to_series()
+        return self.texts.str.count_matches(" ", literal=True) + 1
+
+    def script_share(self) -> NDArray[np.float64]:
+        return script_share(self._tokens, self.scripts)
 
     def proper_nouns(self) -> NDArray[np.int64]:
         """Capitalised words, apart from function words ("I") and the text's first word."""
         tokens = self._tokens
         names = tokens.each(pl.col("word").str.contains(r"^\p{Lu}") & ~self._is_function_word)
-        first = tokens.starts[tokens.lengths > 0]
+        first, lengths = tokens.starts[tokens.lengths > 0], tokens.lengths[tokens.lengths > 0]
         # A first word is a name if another follows it, as in "Mira Holt wrote".
-        names[first] &= np.append(names, False)[first + 1] & (tokens.lengths[tokens.row[first]] > 1)
+        names[first] &= np.append(names, False)[first + 1] & (lengths > 1)
         return tokens.total(names)
 
     def clauses(self) -> pl.Series | NDArray[np.int64]:
@@ -94,7 +98,7 @@ class Measures:
     def repetition(self) -> NDArray[np.float64]:
         """The share of a text's pairs of neighbouring words that it has used before."""
         tokens = self._tokens
-        keys = tokens.key_ids.astype(np.int64)
+        keys = tokens.key_ids
         pairs = (keys * 2_654_435_761 + np.roll(keys, -1)) & 0xFFFFFFFF
         last = (tokens.starts + tokens.lengths - 1)[tokens.lengths > 0]
         pairs[last] = 0xFFFFFFFF  # a text's last word has no neighbour
@@ -107,9 +111,8 @@ class Measures:
 
     def rarest_rank(self) -> NDArray[np.int64]:
         """The rank of the rarest word. One that the table lacks is rarer than any limit."""
-        tokens = self._counted
         rank = pl.when(pl.col("count") > 0).then("rank").otherwise(2**31)
-        return tokens.most(tokens.each(rank * _IS_WORD))
+        return self._counted.most(rank * _IS_WORD)
 
     def word_rank(self) -> NDArray[np.float64]:
         return word_rank(self._counted)

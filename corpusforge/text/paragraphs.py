@@ -10,6 +10,7 @@ from itertools import groupby, pairwise
 from corpusforge.text.boundaries import CLOSERS, DIRECTION_MARKS, STOPS
 from corpusforge.text.languages import Language
 from corpusforge.text.sentences import split_sentences
+from corpusforge.text.thai import runs_on
 from corpusforge.text.tidy import tidy
 
 # Headings and verse are seldom wider than this, and prose is seldom wrapped narrower than that.
@@ -50,8 +51,8 @@ def _runs_on(line: str, following: str, width: float, language: Language) -> boo
         return False
     if first[0] in ".,;،؛۔)" or first in language.never_first:
         return True
-    if not language.spaced:
-        return last in language.clauses or last.endswith(",")
+    if language.splitter == "thai":
+        return runs_on(line, following, language) or last.endswith(",")
     if _STOP.fullmatch(line.rstrip(CLOSERS + DIRECTION_MARKS + " ")[-1:]):
         return len(split_sentences(f"{line[-80:]} {first}", language)[-1]) > len(first)
     if line.endswith(":") and not first[0].islower():

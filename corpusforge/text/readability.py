@@ -37,7 +37,7 @@ def formulas(language: Language) -> dict[str, pl.Expr]:
         "lix": length + 100 * pl.col("long_words") / words,
         "coleman_liau": 5.88 * letters - 29.6 / length - 15.8,
     }
-    meaningful = (pl.col("sounded") > pl.col("foreign")) & pl.lit(has_formulas(language))
+    meaningful = (pl.col("sounded") > 0) & pl.lit(has_formulas(language))
     return {name: pl.when(meaningful).then(value) for name, value in values.items()}
 
 
@@ -47,28 +47,31 @@ def has_formulas(language: Language) -> bool:
 
 
 def readability_counts(tokens: Tokens, sentences: pl.Series | int) -> pl.DataFrame:
-    """What the formulas need, with a row for each text."""
+    """What the formulas need, with a row for each text.
+
+    `sounded` is the words with a syllable, less the words of a script that the profile lacks.
+    """
     language = tokens.language
     word = pl.col("key")
     letters = pl.col("word").str.replace_all(r"[^\p{L}\p{M}\p{N}]", "").str.len_chars()
     forms = tokens.forms.select(
         letters=letters,
         nuclei=_matches(word, language.syllable),
-        silent=_matches(word, language.silent),
+        correction=_matches(word, language.hiatus) - _matches(word, language.silent),
         other_script=word.str.contains(r"\p{Lo}"),
     )
     sounded = pl.col("nuclei") > 0
-    syllables = (pl.col("nuclei") - pl.col("silent")).clip(language.least_syllables)
+    # Words of an Arabic or Indic language may well lack a counted letter.
+    foreign = ~sounded & pl.col("other_script") & pl.lit(language.capitals != "none")
+    syllables = (pl.col("nuclei") + pl.col("correction")).clip(language.least_syllables)
     per_form = forms.select(
         "letters",
         syllables=syllables,
         polysyllables=syllables >= 3,
         long_words=pl.col("letters") >= language.long_word,
-        sounded=sounded,
-        # Words of an Arabic or Indic language may well lack a counted letter.
-        foreign=~sounded & pl.col("other_script") & pl.lit(language.capitals != "none"),
+        sounded=sounded.cast(pl.Int8) - foreign.cast(pl.Int8),
     )
-    totals = {column.name: tokens.total(column.to_numpy()[tokens.form]) for column in per_form}
+    totals = {column.name: tokens.total(column) for column in per_form}
     return pl.DataFrame({"words": tokens.lengths, **totals}).with_columns(sentences=sentences)
 
 
@@ -79,4 +82,4 @@ def sentence_counts(texts: pl.Series, language: Language) -> pl.Series:
 
 
 def _matches(word: pl.Expr, pattern: str) -> pl.Expr:
-    return word.str.count_matches(pattern or r"[^\s\S]").cast(pl.Int32)
+    return word.str.count_matches(pattern).cast(pl.Int32) if pattern else pl.lit(0, pl.Int32)

@@ -2,6 +2,7 @@
 
 from corpusforge.text.boundaries import REACH, boundaries, in_brackets
 from corpusforge.text.languages import Language
+from corpusforge.text.thai import thai_cuts
 
 
 def split_sentences(paragraph: str, language: Language) -> list[str]:
@@ -30,9 +31,7 @@ def sentence_spans(paragraph: str, language: Language) -> list[tuple[int, int]]:
 def _cuts(paragraph: str, language: Language) -> list[int]:
     """The places where a second or later sentence starts."""
     if language.splitter == "thai":
-        from corpusforge.text.thai import thai_cuts
-
-        return thai_cuts(paragraph)
+        return thai_cuts(paragraph, language)
 
     rules = boundaries(language)
     known, size, bracketed = rules.known, len(paragraph), ")" in paragraph

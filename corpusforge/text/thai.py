@@ -6,24 +6,42 @@ from collections.abc import Callable
 from functools import cache
 from itertools import accumulate
 
+from corpusforge.text.languages import Language
+
 # The model holds dozens of features for each word, so a long paragraph goes in windows.
 _WINDOW = 4000
+# In characters. Anything shorter is more often a name or a date than a sentence.
+_SHORTEST = 15
 # The model also cuts inside phrases and at every dot, but Thai dots mark abbreviations.
 _GAP = re.compile(r"(?<![ก-๛\d]\.)(?<![,(“\s])\s+(?=[^\sๆฯ)”,.])")
 
 
-def thai_cuts(paragraph: str) -> list[int]:
+def thai_cuts(paragraph: str, language: Language) -> list[int]:
     """The places where a second or later sentence starts."""
     cuts: list[int] = []
     start = len(paragraph) - len(paragraph.lstrip())
     while start < len(paragraph):
         window = paragraph[start : start + _WINDOW]
         found = [start + cut for cut in _cuts_in(window)]
-        cuts += found
+        for cut in found:
+            shortest = min(cut - (cuts[-1] if cuts else 0), len(paragraph) - cut)
+            before, after = (
+                paragraph[max(cut - _SHORTEST, 0) : cut],
+                paragraph[cut : cut + _SHORTEST],
+            )
+            if shortest >= _SHORTEST and not runs_on(before.rstrip(), after, language):
+                cuts.append(cut)
         # Start the next window at the last cut, so that the open sentence is seen whole.
         resume = found and len(window) == _WINDOW and found[-1] - start > _WINDOW // 2
         start = found[-1] if resume else start + _WINDOW
     return cuts
+
+
+def runs_on(before: str, after: str, language: Language) -> bool:
+    """Whether a linking word on either side of a space shows that the sentence goes on."""
+    return before.endswith(tuple(language.never_last)) or after.startswith(
+        tuple(language.never_first)
+    )
 
 
 def _cuts_in(text: str) -> list[int]:

@@ -15,59 +15,91 @@ from corpusforge.text.words import WORD, spaced_out
 class Tokens:
     """The same words as `words` gives, for all of `texts` in a row.
 
-    `forms` lists spellings as `word` and its folded `key`; a spelling may be listed twice. Each
-    token has its index there in `form` and its text's index in `row`.
+    `forms` lists each spelling once, as `word` and its folded `key`. Each token
+    has its index there in `form` and its text's index in `row`.
     """
 
     def __init__(self, texts: pl.Series, language: Language) -> None:
         self.language = language
         # Cutting at spaces is several times as fast as the word pattern, which then has to look
         # only at the distinct pieces.
-        lists = pl.select(spaced_out(pl.lit(texts).fill_null(""), language).str.split(" "))
-        pieces = lists.to_series().explode()
-        piece, distinct = _number(pieces)
+        spaced = pl.select(spaced_out(pl.lit(texts).fill_null(""), language)).to_series()
+        pieces = spaced.str.split(" ")
+        self._pieces_per_text = pieces.list.len().to_numpy().astype(np.intp)
+        self._piece, distinct = _number(pieces.explode())
         found = distinct.str.extract_all(WORD)
-        self.forms = pl.DataFrame({"word": found.explode().drop_nulls()}).with_columns(
-            key=fold(pl.col("word"), language)
-        )
-        sizes = found.list.len().to_numpy().astype(np.int64)
-        repeats = sizes[piece]
-        shift = (np.cumsum(sizes) - sizes)[piece] - (np.cumsum(repeats) - repeats)
-        self.form: NDArray[np.int64] = np.repeat(shift, repeats) + np.arange(repeats.sum())
-        piece_row = np.repeat(np.arange(len(texts)), lists.to_series().list.len().to_numpy())
-        self.row: NDArray[np.int64] = np.repeat(piece_row, repeats)
-        self.lengths = np.bincount(self.row, minlength=len(texts))
-        self.starts = np.cumsum(self.lengths) - self.lengths
+        self._words_per_piece = found.list.len().to_numpy().astype(np.intp)
+        self._form_of_word, spellings = _number(found.explode().drop_nulls())
+        self.forms = spellings.to_frame("word").with_columns(key=fold(pl.col("word"), language))
 
-    def each(self, value: pl.Expr) -> NDArray[Any]:
-        """An expression over the columns of `forms`, for every token."""
-        values: NDArray[Any] = self.forms.select(value).to_series().to_numpy()[self.form]
+    @cached_property
+    def form(self) -> NDArray[np.intp]:
+        first = np.cumsum(self._words_per_piece) - self._words_per_piece
+        word = np.repeat(first.take(self._piece), self._sizes)
+        # Few pieces hold several words, as "and/or" does. Each later one follows the first.
+        several = np.flatnonzero(self._sizes > 1)
+        later = self._sizes[several] - 1
+        steps = np.arange(later.sum()) - np.repeat(np.cumsum(later) - later, later) + 1
+        word[np.repeat(self._before[several], later) + steps] += steps
+        return self._form_of_word.take(word)
+
+    @cached_property
+    def row(self) -> NDArray[np.intp]:
+        return np.repeat(np.arange(len(self.lengths)), self.lengths)
+
+    @cached_property
+    def starts(self) -> NDArray[np.intp]:
+        """The index of each text's first token."""
+        return self._before[np.cumsum(self._pieces_per_text) - self._pieces_per_text]
+
+    @cached_property
+    def lengths(self) -> NDArray[np.intp]:
+        return np.diff(self.starts, append=self._before[-1])
+
+    @cached_property
+    def key_ids(self) -> NDArray[np.intp]:
+        """For each token, a number that it shares with those of the same key."""
+        return _number(self.forms["key"])[0].take(self.form)
+
+    def each(self, value: pl.Expr | pl.Series) -> NDArray[Any]:
+        """A value for each row of `forms`, spread over the tokens."""
+        values: NDArray[Any] = self.forms.select(value).to_series().to_numpy().take(self.form)
         return values
 
-    def total(self, value: pl.Expr | NDArray[Any]) -> NDArray[np.int64]:
+    def total(self, value: pl.Expr | pl.Series | NDArray[Any]) -> NDArray[np.int64]:
         """The sum over each text's tokens of a whole number or a flag."""
-        values = self.each(value) if isinstance(value, pl.Expr) else value
-        return self._reduce(np.add, values)
+        return self._reduce(np.add, value if isinstance(value, np.ndarray) else self.each(value))
 
-    def most(self, values: NDArray[Any]) -> NDArray[np.int64]:
-        """The greatest of each text's values; 0 for a text without words."""
-        return self._reduce(np.maximum, values)
+    def most(self, value: pl.Expr) -> NDArray[np.int64]:
+        """The greatest value among each text's tokens; 0 for a text without words."""
+        return self._reduce(np.maximum, self.each(value))
 
     def in_order(self, values: NDArray[Any]) -> NDArray[np.int64]:
         """One value a token, each under 2**32, sorted within each text."""
-        ordered: NDArray[np.int64] = np.sort(self.row << 32 | values) & 0xFFFFFFFF
-        return ordered
-
-    @cached_property
-    def key_ids(self) -> NDArray[np.uint32]:
-        """For each token, a number that it shares with those of the same key."""
-        return _number(self.forms["key"])[0][self.form]
+        packed: NDArray[np.int64] = self.row << 32
+        packed |= values
+        packed.sort()
+        packed &= 0xFFFFFFFF
+        return packed
 
     def counts(self) -> pl.DataFrame:
         """How often each `key` occurs, as `count`."""
-        seen = np.bincount(self.form, minlength=self.forms.height)
-        counted = self.forms.select("key", count=pl.Series(seen, dtype=pl.Int64))
-        return counted.group_by("key", maintain_order=True).sum()
+        seen = np.bincount(self._piece, minlength=len(self._words_per_piece))
+        weights = np.repeat(seen, self._words_per_piece)
+        count = pl.Series(np.bincount(self._form_of_word, weights).astype(np.int64))
+        return self.forms.select("key", count=count).group_by("key", maintain_order=True).sum()
+
+    @cached_property
+    def _sizes(self) -> NDArray[np.intp]:
+        """The number of words in each piece of each text."""
+        return self._words_per_piece.take(self._piece)
+
+    @cached_property
+    def _before(self) -> NDArray[np.intp]:
+        """The number of words before each piece, and then in all."""
+        before = np.zeros(len(self._sizes) + 1, np.intp)
+        np.cumsum(self._sizes, out=before[1:])
+        return before
 
     def _reduce(self, operation: np.ufunc, values: NDArray[Any]) -> NDArray[np.int64]:
         results = np.zeros(len(self.lengths), np.int64)
@@ -76,10 +108,22 @@ class Tokens:
         return results
 
 
-def _number(strings: pl.Series) -> tuple[NDArray[np.uint32], pl.Series]:
-    """Each string's index among the distinct ones, and those."""
-    coded = strings.cast(pl.Categorical(pl.Categories.random()))
-    codes: NDArray[np.uint32] = coded.to_physical().to_numpy()
-    example = np.zeros(int(codes.max(initial=0)) + 1 if len(codes) else 0, np.int64)
-    example[codes] = np.arange(len(codes))
-    return codes, strings.gather(example)
+def _number(strings: pl.Series) -> tuple[NDArray[np.intp], pl.Series]:
+    """Each string's index among the distinct ones, and those, in order of first appearance.
+
+    This takes a third of the time of a cast to `Categorical`: 64-bit hashes stand for the strings,
+    and nearly all of them are settled by one look into a table.
+    """
+    hashed = strings.hash()
+    first = hashed.arg_unique()
+    hashes = hashed.to_numpy().view(np.int64)
+    distinct = hashes[first.to_numpy()]
+    mask = (4 << len(distinct).bit_length()) - 1
+    slots = np.zeros(mask + 1, np.int32)
+    # Backwards, so that a shared slot goes to the earlier string, which tends to be the commoner.
+    slots[distinct[::-1] & mask] = np.arange(len(distinct))[::-1]
+    numbers = slots.take(hashes & mask).astype(np.intp)
+    displaced = np.flatnonzero(distinct.take(numbers) != hashes)
+    order = np.argsort(distinct)
+    numbers[displaced] = order[np.searchsorted(distinct[order], hashes[displaced])]
+    return numbers, strings.gather(first)

@@ -13,12 +13,12 @@ from corpusforge.dataset.folder import Dataset
 from corpusforge.dataset.options import Option
 from corpusforge.dataset.schemas import SIDES, Label, Operation
 from corpusforge.steps.filter.rules import Rule, TextRules, pair_rules
-from corpusforge.steps.filter.scripts import check_scripts, scripts_of
 from corpusforge.steps.filter.sieve import GLOSSES, Sieve, measures_in
 from corpusforge.text.frequency import Reference, frequency_table, languages_of
 from corpusforge.text.languages import Language, language
 from corpusforge.text.measures import NEED_FREQUENCIES, Band
 from corpusforge.text.readability import FORMULAS, has_formulas
+from corpusforge.text.scripts import check_scripts, scripts_of
 
 Shape = Literal["lists", "headlines", "captions", "fragments", "repetitive", "special"]
 
@@ -94,12 +94,11 @@ def filter(
     limits = {
         "chars": (min_chars, max_chars),
         "length": (min_words, max_words),
+        "script_share": (min_script_share, None),
         "proper_nouns": (None, max_proper_nouns),
         **{name: (least.get(name), most.get(name)) for name in _READABILITY},
     }
-    text_rules = TextRules(
-        limits, min_script_share, bool(rare_words), everyday, special_characters, drop or []
-    )
+    text_rules = TextRules(limits, bool(rare_words), everyday, special_characters, drop or [])
     ratio = (min_length_ratio, max_length_ratio)
     row_rules = list(pair_rules(ratio, min_score, labels, operations, without_operations))
     if row_rules or side != "both":
@@ -115,7 +114,7 @@ def filter(
         each.code: script or (scripts_of(dataset, each, columns[0]) if by_script else ())
         for each in languages.values()
     }
-    rules = [r for each in languages.values() for r in text_rules.rules(each, scripts[each.code])]
+    rules = [r for each in languages.values() for r in text_rules.rules(each)]
     band = Band.parse(rare_words) if rare_words else None
     sieve = Sieve(columns, text_rules, row_rules, scripts, remove_glosses, band, None)
     if measures_in(rules) & NEED_FREQUENCIES:
@@ -171,7 +170,7 @@ def _unmeasured(
     for name, (least, most) in limits.items():
         if least is not None and most is not None and least > most:
             raise ForgeError(
-                f"No text can be at least {least:g} and at most {most:g} in {name}. Swap the limits."
+                f"Nothing is at least {least:g} and at most {most:g} in {name}. Swap the limits."
             )
         if least is None and most is None:
             continue

@@ -9,7 +9,6 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from corpusforge.steps.filter.scripts import script_share
 from corpusforge.steps.filter.shapes import SHAPES
 from corpusforge.text.languages import Language
 
@@ -32,21 +31,17 @@ class TextRules:
     """What the user asked of a text. `limits` holds a least and a most for each measure."""
 
     limits: Mapping[str, tuple[float | None, float | None]]
-    min_script_share: float | None
     rare_words: bool
     everyday: int | None
     special_characters: str | None
     drop: Sequence[str]
 
-    def rules(self, language: Language, scripts: Sequence[str]) -> Iterator[Rule]:
+    def rules(self, language: Language) -> Iterator[Rule]:
         text = pl.col("text")
         for measure, (least, most) in self.limits.items():
             name = "words" if measure == "length" else measure
             if measure != "proper_nouns" or language.capitals == "names":
                 yield from bounds(name, pl.col(measure), least, most)
-        if self.min_script_share is not None:
-            share = script_share(text, scripts)
-            yield Rule("min_script_share", share < self.min_script_share, share)
         if self.rare_words:
             yield Rule("no_rare_word", pl.col("rare_words") == 0)
         if self.everyday:
@@ -90,4 +85,4 @@ def pair_rules(
 
 
 def _among(operations: Sequence[str]) -> pl.Expr:
-    return pl.col("operations").list.filter(pl.element().is_in(operations))
+    return pl.col("operations").list.set_intersection(list(operations))

@@ -9,12 +9,15 @@ from corpusforge.text.languages import Language
 
 _CLOSING = rf"[\s\"'\p{{Pe}}\p{{Pf}}\p{{Pi}}{DIRECTION_MARKS}]*$"
 _SEPARATOR = "[,;،؛、]"
-_BULLET = r"^(?:[•·▪●◦*#►➢✓]|[-–]\s|\(?(?:\d{1,2}(?:\.\d{1,2})*|\p{L}|[ivx]{2,4})\)|\d{1,2} ?(?:\.\s|[-–ـ]+\s|ـ))"
+_NUMBER = r"\d{1,2}(?:\.\d{1,2})*"
+_BULLET = (
+    rf"^(?:[•·▪●◦*#►➢✓]|[-–] |\(?(?:{_NUMBER}|\p{{L}}|[ivx]{{2,4}})\)|{_NUMBER} ?(?:[.–-] |ـ))"
+)
 _LIST_SEPARATORS = 4
 _WORDS_AN_ITEM = 3
 _HEADLINE_WORDS = 20
 _SENTENCE_WORDS = 3
-# Repeated word pairs: of Wikipedia's sentences, about one in a thousand has a greater share.
+# Repeated word pairs: about one Wikipedia sentence in two thousand has a greater share.
 _REPETITION = 0.3
 
 
@@ -50,7 +53,7 @@ def is_fragment(text: pl.Expr, language: Language) -> pl.Expr:
     return (
         _lacks_stop(text, language)
         | text.str.contains(opens_midway)
-        | _ends_with(text, r"(?:\.\.\.|…|[,:;])")
+        | _ends_with(text, rf"(?:\. ?\. ?\.|…|[[,:;]--[.{language.extra_stops}]])")
         | (opened != closed)
         | (pl.col("length") < _SENTENCE_WORDS)
     )

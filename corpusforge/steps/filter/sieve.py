@@ -7,9 +7,9 @@ import polars as pl
 
 from corpusforge.dataset.shards import Batch, Shard
 from corpusforge.steps.filter.rules import Rule, TextRules
-from corpusforge.steps.filter.scripts import without_glosses
 from corpusforge.text.languages import Language, by_language
 from corpusforge.text.measures import Band, Measures
+from corpusforge.text.scripts import without_glosses
 
 GLOSSES = "glosses"
 
@@ -35,11 +35,12 @@ class Sieve:
             before, rows = rows, by_language(rows, self._remove_glosses)
             counts[GLOSSES] = sum(int((before[c] != rows[c]).sum()) for c in self.columns)
         verdicts = by_language(rows, self._judge)
+        passed = verdicts["failed_rules"] == ""
+        verdicts = verdicts.filter(~passed).with_columns(pl.col("failed_rules").str.split(" "))
         failed = verdicts["failed_rules"]
-        passed = failed.list.len() == 0
-        rejected = rows.with_columns(reason=failed.list.first(), **verdicts.to_dict())
-        counts |= dict(failed.explode().drop_nulls().value_counts().rows())
-        return Batch(rows.filter(passed), rejected.filter(~passed), counts=counts)
+        rejected = rows.filter(~passed).with_columns(failed.list.first().alias("reason"), *verdicts)
+        counts |= dict(failed.explode().value_counts().rows())
+        return Batch(rows.filter(passed), rejected, counts=counts)
 
     def _remove_glosses(self, rows: pl.DataFrame, language: Language) -> pl.DataFrame:
         for column in self.columns:
@@ -50,24 +51,29 @@ class Sieve:
 
     def _judge(self, rows: pl.DataFrame, language: Language) -> pl.DataFrame:
         """Each row's `failed_rules`, and a `detail` that adds the side and what was measured."""
-        rules = list(self.text_rules.rules(language, self.scripts[language.code]))
-        failures = [_failures(rows, self.row_rules, "")]
+        rules = list(self.text_rules.rules(language))
+        failures = [(rule.name, _failure(rows, rule, "")) for rule in self.row_rules]
         for column in self.columns:
+            measured = self._measure(rows, column, language, rules)
             side = "" if column == "text" else f"{column} "
-            failures.append(_failures(self._measure(rows, column, language, rules), rules, side))
-        each = pl.concat(failures).sort("row", maintain_order=True)
-        listed = each.group_by("row").agg(
-            pl.col("detail").str.join("; "), failed_rules=pl.col("rule").unique(maintain_order=True)
+            failures += [(rule.name, _failure(measured, rule, side)) for rule in rules]
+        failed: dict[str, pl.Series] = {}
+        for name, detail in failures:
+            failed[name] = detail.is_not_null() | failed.get(name, False)
+        names = [pl.when(flags).then(pl.lit(name)) for name, flags in failed.items()]
+        details = [pl.lit(detail) for _, detail in failures]
+        nothing = pl.repeat(None, rows.height, dtype=pl.String)
+        return pl.select(
+            detail=pl.concat_str(nothing, *details, separator="; ", ignore_nulls=True),
+            failed_rules=pl.concat_str(nothing, *names, separator=" ", ignore_nulls=True),
         )
-        numbered = pl.select(row=pl.int_range(rows.height, dtype=pl.get_index_type()))
-        verdicts = numbered.join(listed, on="row", how="left", maintain_order="left")
-        return verdicts.select("detail", pl.col("failed_rules").fill_null([]))
 
     def _measure(
         self, rows: pl.DataFrame, column: str, language: Language, rules: Sequence[Rule]
     ) -> pl.DataFrame:
         table = self.frequencies.scan() if self.frequencies else None
-        measures = Measures(rows[column], language, table, self.band, column == "text")
+        scripts = self.scripts[language.code]
+        measures = Measures(rows[column], language, table, self.band, column == "text", scripts)
         title = rows["title" if column == "text" else f"{column}_title"]
         return measures.columns(measures_in(rules)).with_columns(title=title)
 
@@ -76,20 +82,12 @@ def measures_in(rules: Sequence[Rule]) -> set[str]:
     return {name for rule in rules for name in rule.fails.meta.root_names()} - {"text", "title"}
 
 
-def _failures(frame: pl.DataFrame, rules: Sequence[Rule], side: str) -> pl.DataFrame:
-    """A line for each rule that each row fails."""
-    found = [pl.DataFrame(schema={"row": pl.get_index_type(), "rule": str, "detail": str})]
-    numbered = frame.with_row_index("_row")
-    for rule in rules:
-        failed = numbered.filter(rule.fails)
-        detail = pl.lit(side + rule.name)
-        if rule.value is not None:
-            value = failed.select(rule.value).to_series()
-            shown = (value.round(2) if value.dtype.is_float() else value).cast(pl.String)
-            detail += pl.lit(" (" + shown + ")").fill_null("")
-        found.append(
-            failed.with_columns(_rule=pl.lit(rule.name), _detail=detail).select(
-                row="_row", rule="_rule", detail="_detail"
-            )
-        )
-    return pl.concat(found)
+def _failure(frame: pl.DataFrame, rule: Rule, side: str) -> pl.Series:
+    """For each row, the rule's name and what it measured; null if the row passes."""
+    fails = frame.with_columns(_fails=rule.fails)["_fails"]
+    detail: pl.Expr = pl.when(fails).then(pl.lit(side + rule.name))
+    if rule.value is not None:
+        value = frame.select(pl.when(fails).then(rule.value)).to_series()
+        shown = (value.round(2) if value.dtype.is_float() else value).cast(pl.String)
+        detail = pl.concat_str(detail, (" (" + pl.lit(shown) + ")").fill_null(""))
+    return pl.select(detail).to_series()

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 import polars as pl
 
 from corpusforge.dataset.commands import command
+from corpusforge.dataset.errors import ForgeError
 from corpusforge.dataset.figures import Figures, shown
 from corpusforge.dataset.folder import Dataset
 from corpusforge.dataset.options import Option
@@ -30,10 +31,7 @@ def inspect(
 ) -> Figures:
     """Show a dataset's statistics and where its rows went, or the fate of one sentence."""
     if html:
-        from corpusforge.quality.report import write_report
-
-        write_report(dataset, html)
-        log.info(f"inspect: report written to {shown(html)}")
+        _write_page(dataset, html)
     if why is not None:
         return fate(dataset, why)
 
@@ -53,6 +51,18 @@ def inspect(
         *map(examples_text, rows),
     ]
     return Figures(figures | ({"examples": rows} if examples else {}), "\n\n".join(sections))
+
+
+def _write_page(dataset: Dataset, path: Path) -> None:
+    from corpusforge.quality.report import write_report
+
+    if path.suffix.lower() not in (".html", ".htm"):
+        raise ForgeError(f"--html would write a web page to {shown(path)}. End its name in .html.")
+    if path.resolve().is_relative_to(dataset.path.resolve()):
+        raise ForgeError(f"{dataset} must not change. Give --html a path outside that folder.")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    write_report(dataset, path)
+    log.info(f"inspect: report written to {shown(path)}")
 
 
 def _examples(dataset: Dataset, count: int) -> list[dict[str, Any]]:

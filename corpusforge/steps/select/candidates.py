@@ -54,9 +54,10 @@ class Candidates:
 def text_keys(rows: pl.DataFrame, column: str) -> pl.Series:
     """A short key that texts share when they differ only in case, punctuation or spacing.
 
-    A text that lost its glosses is keyed as it was before.
+    Asides in brackets are left out too, so a text still matches once its glosses are removed.
     """
-    text = pl.coalesce(name for name in (f"original_{column}", column) if name in rows)
+    bare = pl.col(column).str.replace_all(r"\([^()\d]*\)|\[[^\[\]\d]*\]", "")
+    text = pl.when(bare.str.contains(r"\p{L}")).then(bare).otherwise(column)
     folded = by_language(rows, lambda part, each: part.select(key=sentence_key(text, each)))
     return hash_columns(folded, "key")
 

@@ -82,7 +82,7 @@ def select(
     if translating and parallel:
         wanted, lacking = translations(parallel, translating, dataset, candidates["key"])
         pool = pool.filter(pl.col("key").is_in(wanted.implode()))
-        notes += [f"{lacking:,} selected sentences have no translation here."] if lacking else []
+        notes += [f"Selected sentences with no translation here: {lacking:,}."] if lacking else []
     if ranking:
         pool = pool.with_columns(complexity=complexity(ranking))
         pool = pool.sort("complexity", "lot", descending=[True, False])

@@ -4,11 +4,14 @@ import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 
+import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from corpusforge.dataset.errors import ForgeError
 from corpusforge.dataset.folder import Dataset
 from corpusforge.text.languages import Language
+from corpusforge.text.tokens import Tokens
 
 _SAMPLE_ROWS = 500
 
@@ -40,13 +43,12 @@ def scripts_of(dataset: Dataset, language: Language, column: str) -> tuple[str, 
     return commonest
 
 
-def script_share(text: pl.Expr, scripts: Sequence[str]) -> pl.Expr:
-    """The share of a text's letters and vowel signs that are in `scripts`; 0 if it has none."""
-    own, foreign = _letters(scripts), _foreign(scripts)
-    # Counting is slow, and few texts mix scripts.
-    mixed = pl.when(text.str.contains(foreign)).then(text)
-    ours, theirs = mixed.str.count_matches(own), mixed.str.count_matches(foreign)
-    return (ours / (ours + theirs)).fill_null(text.str.contains(own).cast(pl.Float64))
+def script_share(tokens: Tokens, scripts: Sequence[str]) -> NDArray[np.float64]:
+    """The share of each text's letters and marks that are in `scripts`; 0 if it has none."""
+    word = pl.col("word")
+    letters = tokens.total(word.str.replace_all(r"[^\p{L}\p{M}]", "").str.len_chars())
+    foreign = tokens.total(word.str.count_matches(_foreign(scripts)))
+    return (letters - foreign) / np.maximum(letters, 1)
 
 
 def without_glosses(text: pl.Expr, scripts: Sequence[str]) -> pl.Expr:
@@ -57,8 +59,11 @@ def without_glosses(text: pl.Expr, scripts: Sequence[str]) -> pl.Expr:
     foreign = _foreign(scripts)
     telling = f"[{foreign}--[ivxIVX]]"
     other = rf"[^()\[\]\d{_letters(scripts)}]*"
-    inside = rf"(?:[\p{{L}}\p{{M}} ]{{1,30}}: ?)?{other}(?:{telling}{other}{foreign}|{foreign}{telling}){other}"
-    bare = text.str.replace_all(rf"\s*(?:\({inside}\)|\[{inside}\])", "").str.strip_chars()
+    label = r"(?:[^()\[\]0-9: ]+(?: [^()\[\]0-9: ]+)?:)?"
+    inside = f"{label}{other}(?:{telling}{other}{foreign}|{foreign}{telling}){other}"
+    # The full pattern is slow, so it sees only texts with a foreign letter in brackets.
+    likely = pl.when(text.str.contains(rf"[(\[][^()\[\]]*{foreign}")).then(text)
+    bare = likely.str.replace_all(rf" ?(?:\({inside}\)|\[{inside}\])", "").str.strip_chars()
     return pl.when(bare.str.contains(_letters(scripts))).then(bare).otherwise(text)
 
 
