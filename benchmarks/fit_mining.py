@@ -48,22 +48,23 @@ class Example:
         return cls(task.items, task.split, candidates, evidence.features(candidates, around))
 
     def labelled(self, features: dict[str, np.ndarray], pairs: pl.DataFrame) -> pl.DataFrame:
-        """`pairs` has two columns of row numbers. A large task does not drown the small ones."""
-        one, other = self.items[pairs.to_numpy().T]
+        """`pairs` opens with two columns of row numbers. A large task does not drown the small ones."""
+        one, other = self.items[pairs[:, :2].to_numpy().T]
         weight = min(1.0, 300 / len(self.items)) ** 0.5
-        return pl.DataFrame(features | {"true": one == other}).with_columns(weight=weight)
+        rows = pl.DataFrame(features | {"true": one == other}).with_columns(weight=weight)
+        # Unlinked sentences this alike nearly always turn out to say the same thing.
+        return rows.filter((one == other) | (pairs["grams"].to_numpy() < 0.75), ~pairs["copy"])
 
 
 def fit(examples: list[Example]) -> dict[str, Scorer]:
     def first_pass(example: Example, **more: np.ndarray) -> pl.DataFrame:
-        rows = example.labelled(example.features | more, example.candidates["row", "other"])
-        return rows.filter(~example.candidates["copy"])
+        return example.labelled(example.features | more, example.candidates)
 
     def second_pass(example: Example) -> pl.DataFrame:
         pairs = verdict.distinct(verdict.judge(example.candidates, example.features, scorers))
         pairs = pairs.filter(~pl.col("copy"))
         context = verdict.context(pairs, len(example.items), example.split)
-        return example.labelled(context, pairs["first", "second"])
+        return example.labelled(context, pairs)
 
     scorers = {"wording": _fit(first_pass(e) for e in examples if "meaning" not in e.candidates)}
     scorers["meaning"] = _fit(

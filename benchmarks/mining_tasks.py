@@ -49,7 +49,7 @@ class Task:
 def tasks(data: Path, count: int, seed: int = 0) -> Iterator[Task]:
     """`count` tasks with vectors, then a few large ones without."""
     rng = random.Random(seed)
-    pools = {code: _items(data, names) for code, names in FIT_SETS.items()}
+    pools = {code: _unrepeated(_items(data, names)) for code, names in FIT_SETS.items()}
     vectors = {}
     for code, pool in pools.items():
         texts = sorted({text for item in pool for text in (item.complex, item.simple)})
@@ -63,7 +63,7 @@ def tasks(data: Path, count: int, seed: int = 0) -> Iterator[Task]:
             [DEFAULT_ENCODER, SMALL_ENCODER, ENGLISH_ENCODER, "cipher"], [8, 2, 1, 1]
         )
         yield _task(rng, pools[code], vectors[code, name[0]])
-    for size in (300, 1000, 3000, 10_000, 10_000, 30_000):
+    for size in (300, 1000, 2000, 3000, 5000, 10_000, 10_000, 30_000):
         yield _among_strangers(rng, data, pools["en"], size)
 
 
@@ -85,8 +85,9 @@ def _items(data: Path, names: list[str]) -> list[Item]:
             for pair, (before, after) in list(zip(found, groups, strict=True))[::2]:
                 if len(before) == 1:
                     pair[1] = sides[1][after[len(pair[0]) % len(after)]]
-            # PorSimples is mostly light edits, which teach nothing and would swamp the rest.
-            found = [pair for pair in found if ratio(*pair) < (85 if name == "porsimples" else 97)]
+            # Copies, and PorSimples' light edits, teach little and would swamp the rest.
+            light = 85 if name == "porsimples" else 97
+            found = [pair for at, pair in enumerate(found) if ratio(*pair) < light or at % 10 == 0]
             linked = [{link[side] for link in document["links"]} for side in (0, 1)]
             alone = [
                 [text for place, text in enumerate(side) if place not in used][:20]
@@ -99,6 +100,20 @@ def _items(data: Path, names: list[str]) -> list[Item]:
                     seen |= texts
                     items.append(Item(document["id"], *pair))
     return items
+
+
+def _unrepeated(items: list[Item]) -> list[Item]:
+    """Without items that restate an earlier one: the two would be a true pair labelled false."""
+    texts = [
+        text or item.complex or item.simple
+        for item in items
+        for text in (item.complex, item.simple)
+    ]
+    vectors = Encoder().embed(texts)
+    likeness = (vectors @ vectors.T).reshape(len(items), 2, len(items), 2).max(axis=(1, 3))
+    return [
+        item for item, row in zip(items, np.tril(likeness, -1), strict=True) if row.max() < 0.75
+    ]
 
 
 def _task(rng: random.Random, pool: list[Item], vectors: dict[str, np.ndarray]) -> Task:

@@ -14,7 +14,7 @@ from corpusforge.similarity.scorer import Scorer, sigmoid
 
 WEIGHTS = Path(__file__).with_name("weights.json")
 # Candidates with lower log-odds cannot become even near misses, and are not stored.
-_FLOOR, _CEILING = -4.0, 8.0
+_FLOOR, _CEILING = -4.0, 12.0
 
 Scorers = Mapping[str, Scorer]
 
