@@ -101,5 +101,7 @@ def in_context(evidence: Evidence, log_odds: Floats) -> Columns:
 
 
 def with_meaning(evidence: Evidence, log_odds: Floats, answers: pl.DataFrame) -> Columns:
-    features = in_context(evidence, log_odds)
-    return features | meaning(evidence.links, answers, features)
+    """Little but the cosines, so that this pass adds to the cheap ones and cannot undo them."""
+    around = in_context(evidence, log_odds)
+    known = {name: around[name] for name in ("log_odds", "gram_cosine", "length_ratio")}
+    return known | meaning(evidence.links, answers, around)

@@ -14,7 +14,7 @@ from corpusforge.steps.align.pairing import DOCUMENT_KEY, Pairing
 
 _BUNDLE_SENTENCES = 20_000
 # Every sentence of a document is compared with every one of its partner.
-MOST_COMPARISONS = 25_000**2
+_MOST_SENTENCES = 25_000
 _COLUMNS = [name for name in SENTENCES.dtypes if name not in ("id", "paragraph", "categories")]
 
 
@@ -69,10 +69,10 @@ def _plan(pairing: Pairing) -> pl.DataFrame:
     pairs = pairing.pairs.sort("complex")
     complex_, simple = (pairing.documents[side][pairs[side]] for side in SIDES)
     comparisons = complex_["sentences"].cast(pl.Int64) * simple["sentences"]
-    for row in (comparisons > MOST_COMPARISONS).arg_true():
+    for row in (comparisons > _MOST_SENTENCES**2).arg_true():
         raise ForgeError(
-            f"Document {complex_['doc_id'][row]!r} has {complex_['sentences'][row]:,} sentences and "
-            f"its partner {simple['sentences'][row]:,}; the limit is {isqrt(MOST_COMPARISONS):,} "
+            f"Document {complex_['doc_id'][row]!r} has {complex_['sentences'][row]:,} sentences "
+            f"and its partner {simple['sentences'][row]:,}; the limit is {_MOST_SENTENCES:,} "
             "against as many. Cut both into chapters, or mine them with --pair-by none."
         )
     sentences = pl.col("sentences")

@@ -29,7 +29,7 @@ _SHORTLIST = 8
 _DOCUMENTS_AT_ONCE = 20_000
 _LEAST_COSINE = 0.2
 # How many times closer than any rival two documents must be.
-_LEAD = 1.15
+_LEAD = 1.25
 _STUB_WORDS = 60
 _NAME = r"[\p{Lu}\d]\S*(?: [\p{Lu}\d]\S*)*"
 

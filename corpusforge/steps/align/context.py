@@ -25,6 +25,11 @@ def context(evidence: Evidence, log_odds: Floats) -> Columns:
         sizes = getattr(links.layout, f"{side}_sizes")
         linked = np.bincount(links.layout.document, best, len(sizes))[links.document]
         features[f"{side}_linked"] = (linked - best[sentence] + 0.5) / sizes[links.document]
+        # Where nearly every other sentence has a link, this one's best is likely, however weak.
+        odds = np.exp(log_odds.clip(-8, 8))
+        share = odds / links.total(odds, sentence)[sentence]
+        features[f"{side}_share"] = share
+        features[f"{side}_due"] = share * features[f"{side}_linked"] ** 4
     for across, down in _NEAR:
         features[f"after_{across}_{down}"] = links.beside(belief, across, down)
         features[f"before_{across}_{down}"] = links.beside(belief, -across, -down)

@@ -120,7 +120,7 @@ def fit(lessons: Sequence[Lesson], embed: Embed | None, held_out: int | None = N
             if trust:
                 features = with_meaning(evidence, log_odds, answers)
                 examples.add(lesson, evidence, features, sigmoid(log_odds), in_doubt(log_odds))
-    meaning = examples.fit(units=0) if examples.suffice else None
+    meaning = examples.fit(units=0, strength=_PENALTY / 6) if examples.suffice else None
     fitted_on = [
         document_digest(document)
         for lesson in lessons
@@ -169,14 +169,14 @@ class _Examples:
         true = sum(int(frame["true"].sum()) for frame in self._frames)
         return min(true, sum(map(len, self._frames)) - true) >= _FEWEST_EXAMPLES
 
-    def fit(self, **shape: int) -> Scorer:
+    def fit(self, strength: float = _PENALTY, **shape: int) -> Scorer:
         if not self.suffice:
             raise ForgeError(
                 "There are too few links, or too few sentences that could be mistaken for them, "
                 "to fit an aligner. Label more documents: a few hundred links are a start."
             )
         rows = pl.concat(self._frames)
-        penalty = _PENALTY * float(rows["weight"].sum()) ** 0.5
+        penalty = strength * float(rows["weight"].sum()) ** 0.5
         features = rows.drop("true", "weight").to_dict()
         return Scorer.fit(
             features, rows["true"], rows["weight"], penalty=penalty, iterations=100, **shape

@@ -111,7 +111,7 @@ class Pairing:
             self._add(self._match(ones, others, "redirect"), "redirect")
 
     def _by_id(self, *, trusted: bool) -> None:
-        """Two wikis use the same page ids for different pages, so by default the text must agree."""
+        """Two wikis give one id to different pages, so by default the texts must agree too."""
         complex_, simple = (self.documents[side] for side in SIDES)
         tried: list[pl.DataFrame] = []
         ids = (names.exact(complex_, "doc_id"), names.exact(simple, "doc_id"))

@@ -1,6 +1,7 @@
 """Labelled documents made over into the cases that labelled sets lack and real corpora have."""
 
 import random
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -17,7 +18,7 @@ def variations(
         if not document.links:
             continue
         other = documents[chance.choice((folds == fold).nonzero()[0].tolist())]
-        if chance.random() < 0.3 and {*document.complex, *document.simple}.isdisjoint(other.simple):
+        if chance.random() < 0.8 and {*document.complex, *document.simple}.isdisjoint(other.simple):
             # One title can name two different things, in articles or in stubs.
             size = chance.choice([1, 2, 3, 5, 10, 30])
             unrelated = replace(document, simple=other.simple, links=frozenset())
@@ -28,6 +29,8 @@ def variations(
             yield fold, _reordered(document, chance)
         if chance.random() < 0.15:
             yield fold, _thinned(document, chance)
+        if len({other for _, other in document.links}) == len(document.simple):
+            yield fold, _reworded(document, chance)
 
 
 def _stub(document: GoldDocument, chance: random.Random) -> GoldDocument:
@@ -51,6 +54,19 @@ def _thinned(document: GoldDocument, chance: random.Random) -> GoldDocument:
         for side in (document.complex, document.simple)
     )
     return _take(document, ones, others)
+
+
+def _reworded(document: GoldDocument, chance: random.Random) -> GoldDocument:
+    """A faithful rewrite in other words, where order must find what wording no longer shows."""
+    usual = chance.uniform(0.2, 0.6)
+
+    def disguise(sentence: str) -> str:
+        share = chance.gauss(usual, 0.25)
+        return re.sub(
+            r"\w{4,}", lambda word: word[0][:: -1 if chance.random() < share else 1], sentence
+        )
+
+    return replace(document, simple=[disguise(sentence) for sentence in document.simple])
 
 
 def _take(document: GoldDocument, ones: Sequence[int], others: Sequence[int]) -> GoldDocument:
