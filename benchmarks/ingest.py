@@ -25,7 +25,8 @@ SAMPLE = DATA / "wiki" / "enwiki-latest-pages-articles1.xml-p000000010p000030302
 
 # Empty or lopsided brackets, punctuation that follows nothing, and leftover markup.
 TRACE = (
-    r"\(\s*[,;)]|[,;:]\s*\)|\s[,;](?:\s|$)|\w \.$|,\s*,|\b(?:At|at|the|an|approximately)[,.](?:\s|$)"
+    r"\(\s*[,;)]|[,;:]\s*\)|\s[,;](?:\s|$)|\w \.$|,\s*,"
+    r"|\b(?:At|at|the|an|approximately)[,.](?:\s|$)"
     r"|\{\{|\}\}|\[\[|\]\]|''|</?[a-z]+[ >]|&[a-z]+;|==|\|\||formula_\d"
 )
 
@@ -36,14 +37,10 @@ def dump(megabytes: int) -> Iterator[bytes]:
     start, end = xml.index(b"<page>"), xml.rindex(b"</mediawiki>")
     yield xml[:start]
     for copy in range(-(-megabytes * 10**6 // (end - start))):
-        pages = re.sub(rb'(</title>|(?<=<redirect title=")[^"]*)', _suffixed(copy), xml[start:end])
+        pages = xml[start:end].replace(b"<title>", b"<title>%d " % copy)
+        pages = pages.replace(b'<redirect title="', b'<redirect title="%d ' % copy)
         yield re.sub(rb"(</ns>\s*<id>)", rb"\g<1>%d000" % (copy + 1), pages)
     yield xml[end:]
-
-
-def _suffixed(copy: int):
-    suffix = b" %d" % copy
-    return lambda found: suffix + found[0] if found[0] == b"</title>" else found[0] + suffix
 
 
 def quality(folder: Path) -> None:
@@ -94,9 +91,8 @@ def speed(folder: Path, megabytes: int) -> None:
     )
     theirs = run("bzip2", "-dc", large)
     print(f"--matching {len(titles)} articles (3%), in two passes")
-    print(
-        f"  forge {ours.cpu:.2f}, bzip2 -dc {theirs.cpu:.2f}: {ours.cpu / theirs.cpu / 2:.2f} a pass"
-    )
+    each = ours.cpu / theirs.cpu / 2
+    print(f"  forge {ours.cpu:.2f}, bzip2 -dc {theirs.cpu:.2f}: {each:.2f} a pass")
 
 
 def memory(folder: Path, megabytes: int) -> None:

@@ -31,7 +31,8 @@ def page(title, text="It is old.", *, ns=0, to=None, revisions=None):
     redirect = f"<redirect title={quoteattr(to)} />" if to else ""
     number = int.from_bytes(title.encode()) % 10**9
     body = revisions or revision(f"#REDIRECT [[{to}]]" if to else text)
-    return f"<page><title>{escape(title)}</title><ns>{ns}</ns><id>{number}</id>{redirect}{body}</page>\n"
+    heading = f"<title>{escape(title)}</title><ns>{ns}</ns><id>{number}</id>{redirect}"
+    return f"<page>{heading}{body}</page>\n"
 
 
 def dump(*pages, header=HEADER):
@@ -127,6 +128,13 @@ def test_a_dump_without_a_language_is_refused_until_one_is_given(ingest):
     with pytest.raises(ForgeError, match="--language"):
         ingest(bare)
     assert ingest(bare, language="de").read()["language"].to_list() == ["de"]
+
+
+def test_wikis_in_several_languages_keep_their_own(ingest):
+    german = HEADER.replace('"en"', '"de"').replace("enwiki", "dewiki")
+    dumps = dump(page("A")), dump(page("B"), header=german), dump(page("C"), header="<mediawiki>")
+    assert ingest(*dumps, language="ur").read()["language"].to_list() == ["en", "de", "ur"]
+    assert ingest(dumps[0], language="ur").read()["language"].to_list() == ["ur"]
 
 
 def test_a_history_gives_its_latest_revision_however_long_it_is(ingest):

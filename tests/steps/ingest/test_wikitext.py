@@ -76,6 +76,7 @@ def test_pronunciations_leave_no_empty_brackets(wikitext, expected):
         ("It is {{#expr: 1+1}} or {{{1}}} long.", "It is █ or █ long."),
         ("So <math>x^2</math> and <math>n</math> grow.", "So █ and n grow."),
         ("It is given by\n\n:<math>x^2</math>\n\nwhere x is.", "It is given by█ ¶ █where x is."),
+        ("The letter [[File:A.svg|12px]] is old.", "The letter █ is old."),
         ("She said:\n{{quote|No.}}", "She said:█"),
         ("The members are\n* one\n* two", "The members are█"),
         ("It has {{never closed people. It is old.", "It has █. It is old."),
@@ -108,7 +109,7 @@ def test_lost_words_leave_a_hole(wikitext, expected):
         "[[ไฟล์:a.PNG|thumb|A [[b|c]] [http://d e].\n\nMore.]]\nIt opened in 1902. It is old.",
         "It opened in 1902. It is old.\n[[Flokkur:Bæir]]\n[[zh-min-nan:A]]",
         "<gallery>\nA.jpg|A caption.\n</gallery>\n__NOTOC__It opened in 1902. It is old.",
-        ":''For others, see [[B]].''\n== A ==\n'''Part'''\nIt opened in 1902. It is old.\n* An item.",
+        ":''For others, see [[B]].''\n== A ==\n'''Part'''\nIt opened in 1902. It is old.\n* A.",
         " code = 1;\n\nIt [[open]]ed in [[:en:Y|1902]]. [https://a.example It] is<br/>old.",
         "<span style='a'>It</span> ''opened'' '''''in'''''&nbsp;1902. It is &#111;ld.[http://a]",
         "It opened in 1902. It is old.\n== See also ==\nA line.\n=== More ===\nA line.",
@@ -140,7 +141,8 @@ def test_prose_that_looks_like_markup_stays(wikitext, expected):
 
 def test_namespaces_come_from_the_wiki():
     parser = WikitextParser("is", {6: "Mynd", 10: "Snið", 14: "Flokkur"})
-    text = "[[mynd:A|b]]{{Snið:lang|is|Hún}} er. [[Flokkur:Stórir_bæir|x]][[Category:B]] [[Category:B]]"
+    text = "[[mynd:A|b]]{{Snið:lang|is|Hún}} er. [[Flokkur:Stórir_bæir|x]]"
+    text += "[[Category:B]] [[Category:B]]"
     assert parser.parse(text) == (["Hún er."], ["Stórir bæir", "B"])
 
 
@@ -180,13 +182,13 @@ def test_a_mistake_in_the_rules_is_named(rules, message):
         check_rules(rules, "mine.toml")
 
 
-PIECES = [
-    *["{{", "}}", "{{{", "}}}", "{", "}", "[[", "]]", "[", "]", "|", "|}", "{|", "|-", "!", "=", "==", "''", "'''", "(", ")", ",", ";", ".", ":", "*", "#", "&", "<", ">", "<!--", "-->", "__"],
-    *["<ref>", "</ref>", "<ref", "<math>", "</math>", "<nowiki>", "</nowiki>", "<table>", "</table>", "<sup>", "<li>", "<br>"],
-    *["{{convert|", "{{lang|a|", "{{IPA|a}}", "{{cn}}", "{{a}}", "{{dts|", "{{frac|", "{{#tag:", "{{subst:", "{{unichar|"],
-    *["[[File:a.jpg|", "[[a:", "[http://a", "&#0;", "&#xD800;", "&amp;", "1", "²", "99999999999", "a", "Word", "to", "ก", "۔"],
-    *("\n", "\n\n", " ", "\n==a==\n", "\n{|", "\n|}", "\n|", "\n:", "\n*"),
-]
+WORDS = """
+    {{ }} {{{ }}} { } [[ ]] [ ] | |} {| |- ! = == '' ''' ( ) , ; . : * # & < > <!-- --> __
+    <ref> </ref> <ref <math> </math> <nowiki> </nowiki> <table> </table> <sup> <li> <br>
+    {{convert| {{lang|a| {{IPA|a}} {{cn}} {{a}} {{dts| {{frac| {{#tag: {{subst: {{unichar|
+    [[File:a.jpg| [[a: [http://a &#0; &#xD800; &amp; 1 ² 99999999999 a Word to ก ۔
+"""
+PIECES = [*WORDS.split(), "\n", "\n\n", " ", "\n==a==\n", "\n{|", "\n|}", "\n|", "\n:", "\n*"]
 
 
 def test_any_markup_gives_text_without_marks():
@@ -211,8 +213,9 @@ def test_markup_between_sentences_never_costs_prose():
 
 @pytest.mark.parametrize(
     "piece",
-    ["{{", "{{a|", "{{lang|a|", "{{a}} {{", "[[", "[[a:", "[[File:a|", "[http://a ", "<ref>", "<ref ",
-     "<math>", "<!--", "\n{|", "\n|}", "\n==", "'''a''", "({{IPA|a}}", " {{cn}}", "a (", " ", "__a"],
+    ["{{", "{{a|", "{{lang|a|", "{{a}} {{", "[[", "[[a:", "[[File:a|", "[http://a ", "<ref>",
+     "<ref ", "<math>", "<!--", "\n{|", "\n|}", "\n==", "'''a''", "({{IPA|a}}", " {{cn}}", "a (",
+     " ", "__a"],
 )  # fmt: skip
 def test_a_megabyte_of_pathological_markup_finishes(piece):
     """Quadratic work on this much would take minutes, and recursion would overflow."""

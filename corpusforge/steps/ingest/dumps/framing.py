@@ -51,8 +51,8 @@ def raw_pages(file: UserFile, threads: int) -> Iterator[RawPage]:
         for piece in pieces:
             between, *pages = piece.split(_PAGE)
             if b"<" in between:
-                if root := _ROOT.search(between):
-                    site, rooted = _read_header(file, between, root[0], line), True
+                if _ROOT.search(between):
+                    site, rooted = _read_header(file, between, line), True
                 if not pages:  # An end with no start is still a record, and a bad one.
                     yield RawPage(site, line, between + _PAGE_END)
             line += between.count(b"\n")
@@ -70,6 +70,12 @@ def raw_pages(file: UserFile, threads: int) -> Iterator[RawPage]:
             f"the dump ends {'inside a page' if _PAGE in rest else 'without </mediawiki>'}, so it "
             "is cut short. Download or copy it again.",
         )
+
+
+def root_language(xml: bytes) -> str | None:
+    """The `xml:lang` of the `<mediawiki>` tag in `xml`."""
+    root = _ROOT.search(xml)
+    return found[1].decode() if root and (found := _LANGUAGE.search(root[0])) else None
 
 
 def _blocks(file: UserFile, threads: int) -> Iterator[bytes]:
@@ -114,14 +120,14 @@ def _latest_only(page: bytes) -> bytes:
     return page[:start] + latest + _REVISION_END + tail
 
 
-def _read_header(file: UserFile, header: bytes, root: bytes, line: int) -> Site:
+def _read_header(file: UserFile, header: bytes, line: int) -> Site:
     if b"<!ENTITY" in header:
         raise file.error(
             _line(line, header.partition(b"<!ENTITY")[0]),
             "the XML declares an entity, which no dump does, and entities are never expanded. "
             "Remove its DOCTYPE.",
         )
-    language = found[1].decode() if (found := _LANGUAGE.search(root)) else None
+    language = root_language(header)
     start = header.find(b"<siteinfo>")
     if start < 0:
         return describe_site(None, None, language)
@@ -131,7 +137,7 @@ def _read_header(file: UserFile, header: bytes, root: bytes, line: int) -> Site:
     except ValueError as error:
         raise file.error(
             _line(line, header[:start]),
-            f"<siteinfo> is not sound XML ({error}). Mend it, or give --encoding if it is not UTF-8.",
+            f"<siteinfo> is faulty ({error}). Mend it, or give --encoding if it is not UTF-8.",
         ) from None
     site = describe_site(info.findtext("base"), info.findtext("dbname") or None, language)
     return site._replace(namespaces=namespaces)

@@ -76,7 +76,7 @@ def read_article(site: Site, xml: bytes, settings: Settings) -> Document | None:
 
 def article(site: Site, title: str, wikitext: str, settings: Settings) -> Document:
     """An article's prose, with all that follows from its wiki. Its `id` is its title."""
-    language = settings.language or site.language or "und"
+    language = settings.language_of(site.language) or "und"
     prose = _parser(language, site.namespaces, settings.templates).parse(wikitext, title)
     return Document(
         title,

@@ -1,8 +1,11 @@
 """What is known of a wiki as a whole: its name, language, addresses and licence."""
 
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 from urllib.parse import quote
+
+from corpusforge.steps.ingest.reader import Outline
 
 WIKIMEDIA_LICENSE = "CC-BY-SA-4.0"
 
@@ -50,6 +53,11 @@ def describe_site(url: str | None, name: str | None = None, language: str | None
         )
     front = re.match(r".+?[?&]title=|https?://.+/", url or "")
     return Site(name, language, front[0] if front else None)
+
+
+def outline_of(sites: Iterable[Site]) -> Outline:
+    """Names the wikis' languages, so that `--language` does not overrule an input of several."""
+    return Outline(languages=frozenset(site.language for site in sites if site.language))
 
 
 def _language(code: str) -> str:

@@ -6,16 +6,18 @@ A record names its wiki, language, licence, categories and redirects. Its text i
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 from corpusforge.dataset.userfiles import Record, UserFile, read_records
 from corpusforge.steps.ingest.dumps.pages import article, redirect_target
-from corpusforge.steps.ingest.dumps.site import describe_site
+from corpusforge.steps.ingest.dumps.site import Site, describe_site, outline_of
 from corpusforge.steps.ingest.reader import (
     BadRecord,
     Chunk,
     Fit,
     Origin,
+    Outline,
     Parsed,
     Redirect,
     Source,
@@ -35,6 +37,10 @@ class Enterprise(Source):
         found = set(_OWN_FIELD.findall(file.head_text))
         own = "article_body" in found or len(found) > 1
         return Fit.CERTAIN if own and file.head_text.lstrip()[:1] in ("{", "[") else Fit.NO
+
+    def outline(self, file: UserFile, origin: Origin) -> Outline:
+        first = (record.fields for record in islice(_records(file), 20) if not record.problem)
+        return outline_of(map(_site, first))
 
     def cut(self, file: UserFile, origin: Origin) -> Iterator[Chunk]:
         for batch, size in batches(_records(file), lambda r: 500 + len(r.fields.get("text", ""))):
@@ -64,8 +70,7 @@ class Enterprise(Source):
                 yield from _redirects(record.fields)
 
     def _add_article(self, fields: dict[str, Any], parsed: Parsed) -> None:
-        site = describe_site(fields["url"], fields["is_part_of"], fields["in_language"])
-        document = article(site, fields["name"], fields["text"], self.settings)
+        document = article(_site(fields), fields["name"], fields["text"], self.settings)
         document.id = fields["identifier"] or document.id
         document.url = fields["url"] or document.url
         document.revision = fields["version"]
@@ -75,6 +80,10 @@ class Enterprise(Source):
         document.categories = document.categories or listed
         parsed.documents.append(document)
         parsed.redirects += _redirects(fields)
+
+
+def _site(fields: dict[str, Any]) -> Site:
+    return describe_site(fields["url"], fields["is_part_of"], fields["in_language"])
 
 
 def _redirects(fields: dict[str, Any]) -> Iterator[Redirect]:

@@ -12,15 +12,16 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from corpusforge.dataset.userfiles import UserFile
-from corpusforge.steps.ingest.dumps.framing import RawPage, raw_pages
+from corpusforge.steps.ingest.dumps.framing import RawPage, raw_pages, root_language
 from corpusforge.steps.ingest.dumps.pages import Heading, read_article, read_heading
-from corpusforge.steps.ingest.dumps.site import Site
+from corpusforge.steps.ingest.dumps.site import Site, describe_site, outline_of
 from corpusforge.steps.ingest.reader import (
     CHUNK_SIZE,
     BadRecord,
     Chunk,
     Fit,
     Origin,
+    Outline,
     Parsed,
     Redirect,
     Source,
@@ -49,6 +50,10 @@ class MediaWiki(Source):
 
     def recognise(self, file: UserFile) -> Fit:
         return Fit.CERTAIN if _DUMP.match(file.head_text) else Fit.NO
+
+    def outline(self, file: UserFile, origin: Origin) -> Outline:
+        language = root_language(file.head_text[:5000].encode(errors="replace"))
+        return outline_of([describe_site(None, None, language)])
 
     def cut(self, file: UserFile, origin: Origin) -> Iterator[Chunk]:
         if not self.recognise(file):

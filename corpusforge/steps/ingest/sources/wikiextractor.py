@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from itertools import zip_longest
 
 from corpusforge.dataset.userfiles import MAX_RECORD, Record, UserFile, read_records
-from corpusforge.steps.ingest.dumps.site import describe_site
+from corpusforge.steps.ingest.dumps.site import describe_site, outline_of
 from corpusforge.steps.ingest.reader import (
     HOLE,
     BadRecord,
@@ -18,6 +18,7 @@ from corpusforge.steps.ingest.reader import (
     Document,
     Fit,
     Origin,
+    Outline,
     Parsed,
     Source,
     batches,
@@ -26,6 +27,7 @@ from corpusforge.steps.ingest.reader import (
 _OPENING = re.compile(r'\s*<doc id="(?P<id>[^"]*)"(?P<rest>[^\n]*) title="(?P<title>[^\n]*)">\s*')
 _ATTRIBUTE = re.compile(r'\b(url|revid)="([^"]*)"')
 _JSON_OPENING = re.compile(r'\s*\{[^\n]*?"url": ?"[^"\n]*\?curid=\d+"')
+_URL = re.compile(r'url(?:=|": ?)"([^"]*)"')
 _LINK_TAG = re.compile(r'<a href="[^"<>]*">|</a>|<templatestyles [^<>]*>')
 _TRACE = re.compile(
     r"\((?=\s*[);,])|[;,:](?=\s*\))|(?<=\w) (?=[,)]|\.(?: |$)| \S)|,(?= ?[,.](?!\.))"
@@ -40,6 +42,9 @@ class WikiExtractor(Source):
     def recognise(self, file: UserFile) -> Fit:
         head = file.head_text
         return Fit.CERTAIN if _OPENING.match(head[:5000]) or _JSON_OPENING.match(head) else Fit.NO
+
+    def outline(self, file: UserFile, origin: Origin) -> Outline:
+        return outline_of(map(describe_site, _URL.findall(file.head_text)[:1]))
 
     def cut(self, file: UserFile, origin: Origin) -> Iterator[Chunk]:
         as_json = file.head_text.lstrip().startswith("{")

@@ -74,7 +74,8 @@ def remove_tables(text: str) -> str:
     for start, limit in opened:  # Closed by a template, or never: it ends with its last row.
         last = max(start, text.rfind("\n|", start, limit), text.rfind("\n!", start, limit))
         spans.append((start, end if (end := text.find("\n", last + 1)) > 0 else len(text)))
-    kept, resume = [], 0
+    kept: list[str] = []
+    resume = 0
     for start, end in sorted(spans):
         if start >= resume:
             kept += (text[resume:start], f"\n{LIST}\n")

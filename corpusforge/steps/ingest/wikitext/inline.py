@@ -4,7 +4,7 @@ import html
 import re
 from collections.abc import Collection
 
-from corpusforge.steps.ingest.wikitext.marks import GONE, LOST, MARKS
+from corpusforge.steps.ingest.wikitext.marks import BLOCK, GONE, LOST, MARKS
 from corpusforge.steps.ingest.wikitext.rules import name_key
 
 _CAPTION = r"[^\[\]]*+(?:(?:\[\[[^\[\]]*+\]\]|\[[^\[\]]*+\]|\[(?!\[)|\](?!\]))[^\[\]]*+)*+"
@@ -13,6 +13,7 @@ _MEDIA = re.compile(
     r"\.(?:jpe?g|png|svg|gif|tiff?|webp|xcf|og[gva]|webm|mp[34g]|wav|flac|midi?|pdf|djvu|stl)\s*$",
     re.IGNORECASE,
 )
+_GLYPH = re.compile(r"\|x?[1-3]?\d ?px")
 _LANGUAGE_CODE = re.compile(r"(?!(?:doi|rfc|voy|wmf|mw|hdl)$)[a-z]{2,3}(?:-[a-z]+)*|simple")
 _LINK = re.compile(
     r"\[\[(?:[^\[\]|\n]*+\||:)?+(?!\])([^\[\]]*+(?:\[[^\[\]]*+\][^\[\]]*+)?)\]\]",
@@ -26,7 +27,7 @@ _REFERENCE = re.compile(r"&(?:[A-Za-z][A-Za-z0-9]{1,31}|#[0-9]{1,7}|#[xX][0-9A-F
 def remove_unseen_links(
     text: str, file_names: Collection[str], category_names: Collection[str]
 ) -> tuple[str, list[str]]:
-    """Drop pictures with their captions, links to other languages, and categories, which are listed.
+    """Drop pictures with their captions, links to other languages, and the categories returned.
 
     A picture is known by its file's extension too, since wikis accept names for the namespace
     that a dump's header does not list.
@@ -39,7 +40,8 @@ def remove_unseen_links(
             categories.append(link[2])
         elif not (prefix in file_names or _is_unseen(link, prefix)):
             return link[0]
-        return GONE
+        # A picture the size of a letter stands for one.
+        return BLOCK if _GLYPH.search(link[3]) else GONE
 
     text = _PREFIXED.sub(replace, text)
     names = (decode_references(name.replace(GONE, "")) for name in categories if LOST not in name)

@@ -20,7 +20,8 @@ _NOTE = re.compile(rf"{GONE}[ {GONE}]*+")
 _BRACKETS = re.compile(r"[(（]((?:[^()（）]++|\([^()]*+\))*+)[)）]")
 _CLAUSES = re.compile(r"([,;،؛，；] *+)")
 _SOUND = re.compile(
-    rf"(?:[^:{MARKS}]{{0,40}}+:|(?i:(?:\w++ )??(?:pronounced|pronunciation|locally)|also|or|UK|US))?"
+    rf"(?:[^:{MARKS}]{{0,40}}+:"
+    r"|(?i:(?:\w++ )??(?:pronounced|pronunciation|locally)|also|or|UK|US))?"
     rf"(?:[ /\[\]{GONE}]|or\b|and\b)*+{ASIDE}(?:[ /\[\]{GONE}{ASIDE}]|or\b|and\b)*+"
 )
 # Spaces that line breaks, tags and slips leave inside punctuation. The dots of ". . ." keep theirs.
@@ -128,9 +129,7 @@ def _remove_notes(paragraph: str) -> str:
         before = before.rstrip(" ")
         last = before[-1:]
         if last == "(":
-            resume += len(paragraph[resume : resume + 2]) - len(
-                paragraph[resume : resume + 2].lstrip(_COMMAS + " ")
-            )
+            resume += 2 if paragraph[resume : resume + 2] in (", ", "; ") else 0
         elif after and (after in _STOPS or after in _COMMAS or after == ")"):
             if last and (last in _COMMAS or last == after):
                 before = before[:-1]
