@@ -109,6 +109,7 @@ def ingest(
     )
     plan = make_plan(inputs, _sources(settings), format and format_named(format))
     _refuse_idle_options(plan, settings, matching)
+    settings = replace(settings, own_languages=plan.is_multilingual)
     if matching:
         from corpusforge.steps.ingest.matching import wanted_titles
 
@@ -118,7 +119,6 @@ def ingest(
     convert = Converter(
         plan.kind,
         settings,
-        plan.is_multilingual,
         plan.columns,
         source,
         license,
@@ -194,7 +194,7 @@ def _outcome(plan: Plan, stage: Stage, renamed: int, convert: Converter) -> Outc
     notes = []
     if renamed and plan.kind == "sentences":
         notes.append("Documents that repeat an id have #2, #3... after it.")
-    if convert.own_languages and convert.settings.language:
+    if convert.settings.own_languages and convert.settings.language:
         notes.append("The input names several languages, so --language only filled its gaps.")
     if convert.strip and not also["stripped_paragraphs"]:
         notes.append("--strip matched nothing.")

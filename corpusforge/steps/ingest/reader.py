@@ -44,6 +44,8 @@ class Settings:
     """The options that sources need. Sent to workers with every chunk."""
 
     language: str | None = None
+    own_languages: bool = False
+    """Whether the input labels several languages, so that `language` only fills its gaps."""
     columns: Mapping[str, Sequence[str]] = field(default_factory=dict)
     keep: tuple[str, ...] = ()
     one_file: bool = False
@@ -55,6 +57,10 @@ class Settings:
     wanted: Callable[[Sequence[str]], Sequence[bool]] | None = None
     """With `--matching`, says which titles to read. Documents are held to it after parsing; a
     source that can skip the others before that should, and count them as `not_matching`."""
+
+    def language_of(self, own: str | None) -> str | None:
+        """The language of a record that says it is in `own`."""
+        return own or self.language if self.own_languages else self.language or own
 
 
 @dataclass(slots=True)

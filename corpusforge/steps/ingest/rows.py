@@ -29,11 +29,10 @@ _SHOWN_TEXT = 10_000
 
 @dataclass(frozen=True)
 class Converter:
-    """The options that shape rows. With `own_languages`, `settings.language` only fills gaps."""
+    """The options that shape rows."""
 
     kind: Kind
     settings: Settings
-    own_languages: bool
     columns: tuple[str, ...]
     source: str | None
     license: str | None
@@ -91,10 +90,7 @@ class Converter:
         return documents
 
     def _with_language(self, record: R, piece: Piece) -> R:
-        given = self.settings.language
-        record.language = (
-            record.language or given if self.own_languages else given or record.language
-        )
+        record.language = self.settings.language_of(record.language)
         if record.language is None:
             raise ForgeError(
                 f"{piece.shown} does not say what language it is in. Give --language with its "
