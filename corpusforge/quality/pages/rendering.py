@@ -25,11 +25,11 @@ def render(template: Path, **values: Any) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"figure": _figure, "direction": _direction}
+    environment.filters |= {"figure": figure, "direction": _direction}
     return environment.get_template(template.name).render(values)
 
 
-def _figure(value: object, digits: int = 2) -> str:
+def figure(value: object, digits: int = 2) -> str:
     return table([[value]], digits=digits)
 
 

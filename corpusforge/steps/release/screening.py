@@ -1,0 +1,99 @@
+"""The one pass over the text: each row's keys, and what the row alone says against releasing it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import polars as pl
+
+from corpusforge.dataset.schemas import SIDES
+from corpusforge.dataset.shards import Batch, Shard
+from corpusforge.quality.leaks import KEYS, Role, index_pairs
+from corpusforge.quality.leaks.keys import number
+from corpusforge.quality.people import by_people
+from corpusforge.text.keys import sentence_key
+from corpusforge.text.languages import Language, by_language
+
+from .simplifications import by_machine, unfit_label
+from .withdrawal import named_rows
+
+ROWS, NAMED, WITHDRAWN = "rows", "named", "withdrawn"
+
+# A benchmark's sentence is looked for inside longer texts if it has this many letters.
+_TELLING_LETTERS = 24
+_OPTIONAL = {
+    "label": pl.String,
+    "damaged": pl.Boolean,
+    "for_testing": pl.Boolean,
+    "generated_from": pl.String,
+    "writer": pl.String,
+}
+
+
+@dataclass(frozen=True)
+class Screen:
+    """A shard function. `withdrawn` has the keys of entries, and `kept_out` has sentences.
+
+    Its `ROWS` table has a row for each pair, with a `reason` if that pair must leave. `NAMED` lists
+    the rows that a withdrawal names, and `WITHDRAWN` the keys of their documents and texts.
+    """
+
+    markup: str
+    withdrawn: pl.Series
+    kept_out: pl.Series
+    free_text: Sequence[str]
+
+    def __call__(self, shard: Shard) -> Batch:
+        pairs = shard.read()
+        absent = {name: pl.lit(None, t) for name, t in _OPTIONAL.items() if name not in pairs}
+        pairs = pairs.with_columns(**absent)
+        tables = index_pairs(pairs)
+        named = named_rows(pairs if len(self.withdrawn) else pairs.clear(), self.withdrawn)
+        people = by_people(pairs.columns)
+        rows = pairs.select(
+            "id",
+            "complex_id",
+            "generated_from",
+            "language",
+            "split",
+            reason=by_language(pairs, self._reasons).to_series(),
+            named=pl.int_range(pl.len(), dtype=pl.UInt32).is_in(named["row"].implode()),
+            people=people,
+            machine=by_machine(pairs.columns),
+            generated=(pl.col("origin") == "generated") & ~people,
+            for_testing=pl.col("for_testing").fill_null(False),
+            content=number(pairs, "pair", "language", *SIDES),
+            maker=number(pairs, "maker", "complex_id", "split", "writer"),
+        )
+        return Batch(tables=tables | {ROWS: rows, NAMED: named, WITHDRAWN: _texts(named, tables)})
+
+    def _reasons(self, pairs: pl.DataFrame, language: Language) -> pl.DataFrame:
+        """What people made is not judged by its markup or script: validation reports on those."""
+        sides, automatic = pl.col(SIDES), ~by_people(pairs.columns)
+        letters = "".join(rf"\p{{{script}}}" for script in language.scripts) or r"\p{L}"
+        foreign = sides.str.contains(r"\p{L}") & ~sides.str.contains(f"[{letters}]")
+        rules = {
+            "damaged": pl.col("damaged"),
+            "kept_out": self._quotes_benchmark(pairs, language),
+            "markup_residue": automatic & pl.any_horizontal(sides.str.contains(self.markup)),
+            "wrong_script": automatic & pl.any_horizontal(foreign),
+        }
+        reasons = [pl.when(fails).then(pl.lit(reason)) for reason, fails in rules.items()]
+        return pairs.select(pl.coalesce(unfit_label(pairs.columns), *reasons))
+
+    def _quotes_benchmark(self, pairs: pl.DataFrame, language: Language) -> pl.Expr:
+        keys = pl.select(sentence_key(pl.lit(self.kept_out), language)).to_series()
+        if not (telling := keys.filter(keys.str.len_chars() >= _TELLING_LETTERS).to_list()):
+            return pl.lit(False)
+        columns = [name for name in self.free_text if pairs.schema.get(name) == pl.String]
+        text = pl.concat_str(columns, separator=" ", ignore_nulls=True)
+        return sentence_key(text, language).str.contains_any(telling)
+
+
+def _texts(named: pl.DataFrame, tables: dict[str, pl.DataFrame]) -> pl.DataFrame:
+    """All of a side that is named by its document; of a row named `by_id`, its two whole texts."""
+    keys = tables[KEYS].filter(pl.col("role") != Role.ITEM)
+    of_documents = keys.join(named, on=["row", "side"], how="semi")
+    of_rows = keys.filter(pl.col("role") == Role.TEXT).join(
+        named.filter(pl.col("side").is_null()), on="row", how="semi"
+    )
+    return pl.concat([of_documents.select("key", by_id=False), of_rows.select("key", by_id=True)])
