@@ -37,7 +37,7 @@ def parse_xml(xml: bytes) -> Any:
     try:
         return etree.fromstring(xml)
     except etree.XMLSyntaxError as error:
-        raise ValueError(error.msg.partition(", line")[0].partition(", use XML")[0]) from None
+        raise ValueError(re.split(", (?:line |use XML|try XML)", error.msg)[0]) from None
 
 
 def raw_pages(file: UserFile, threads: int) -> Iterator[RawPage]:

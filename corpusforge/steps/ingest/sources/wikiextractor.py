@@ -26,7 +26,7 @@ from corpusforge.steps.ingest.reader import (
 
 _OPENING = re.compile(r'\s*<doc id="(?P<id>[^"]*)"(?P<rest>[^\n]*) title="(?P<title>[^\n]*)">\s*')
 _ATTRIBUTE = re.compile(r'\b(url|revid)="([^"]*)"')
-_JSON_OPENING = re.compile(r'\s*\{[^\n]*?"url": ?"[^"\n]*\?curid=\d+"')
+_JSON_OPENING = re.compile(r'[\s\[]*+\{[^{}]*?"url": ?"[^"\n]*\?curid=\d+"')
 _URL = re.compile(r'url(?:=|": ?)"([^"]*)"')
 _LINK_TAG = re.compile(r'<a href="[^"<>]*">|</a>|<templatestyles [^<>]*>')
 _TRACE = re.compile(
@@ -47,7 +47,7 @@ class WikiExtractor(Source):
         return outline_of(map(describe_site, _URL.findall(file.head_text)[:1]))
 
     def cut(self, file: UserFile, origin: Origin) -> Iterator[Chunk]:
-        as_json = file.head_text.lstrip().startswith("{")
+        as_json = file.head_text.lstrip().startswith(("{", "["))
         records = read_records(file, ("id", "title", "text")) if as_json else _blocks(file)
         for batch, size in batches(records, lambda record: len(str(record.fields.get("text")))):
             yield Chunk(batch, size)
