@@ -17,7 +17,7 @@ from corpusforge.text.sentences import split_sentences
 
 Splitter = Callable[[str], Iterable[str]]
 
-# The best of the three on each whole set, which the tests hold the splitter to.
+# The best score seen from any of the three on each whole set. The tests hold the splitter to it.
 BEST_LIBRARY = {
     "en": 0.997,
     "es": 0.986,

@@ -60,10 +60,12 @@ def word_counts(tokens: Tokens) -> pl.DataFrame:
 
 def look_up(tokens: Tokens, table: pl.LazyFrame) -> None:
     """Add `count` and `rank` to `tokens.forms`. A word that the table lacks ranks last."""
-    known = table.filter(pl.col("language") == tokens.language.code).drop("language").collect()
-    tokens.forms = tokens.forms.join(known, on="key", how="left", maintain_order="left")
+    hashed = pl.col("key").hash()  # joins faster than the words would
+    own = table.filter(pl.col("language") == tokens.language.code)
+    known = own.select(hashed, "count", "rank").collect()
+    found = tokens.forms.select(hashed).join(known, on="key", how="left", maintain_order="left")
     tokens.forms = tokens.forms.with_columns(
-        pl.col("count").fill_null(0), pl.col("rank").fill_null(known.height + 1)
+        found["count"].fill_null(0), found["rank"].fill_null(known.height + 1)
     )
 
 

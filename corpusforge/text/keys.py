@@ -23,7 +23,7 @@ def fold(text: pl.Expr, language: Language) -> pl.Expr:
     Punctuation and every combining mark stay: Thai tone marks and Tamil vowel signs spell words.
     """
     # Most text is plain ASCII, which needs lower case alone. Nulls cost the other calls nothing.
-    rest = pl.when(text.str.contains(r"[^\x20-\x5f\x61-\x7e]|  ")).then(text)
+    rest: pl.Expr = pl.when(text.str.contains(r"[^\x20-\x5f\x61-\x7e]|  ")).then(text)
     rest = rest.str.normalize("NFKC").str.to_lowercase().str.replace_many(_replacements(language))
     rest = rest.str.replace_all(r"\p{Cf}", "").str.replace_all(r"\s{2,}|[\s--\x20]", " ")
     return rest.fill_null(text.str.to_lowercase()).str.strip_chars()

@@ -88,7 +88,8 @@ def by_language(
         return function(frame, language(codes[0] if len(codes) else "und"))
     places = {code: (codes == code).arg_true() for code in codes.unique(maintain_order=True)}
     parts = [function(frame[rows], language(code)) for code, rows in places.items()]
-    return pl.concat(parts, how="vertical_relaxed")[pl.concat(places.values()).arg_sort()]
+    order = pl.concat(list(places.values())).arg_sort()
+    return pl.concat(parts, how="vertical_relaxed").select(pl.all().gather(order))
 
 
 def _spell(code: str) -> str:

@@ -99,7 +99,7 @@ class Measures:
         """The share of a text's pairs of neighbouring words that it has used before."""
         tokens = self._tokens
         keys = tokens.key_ids
-        pairs = (keys * 2_654_435_761 + np.roll(keys, -1)) & 0xFFFFFFFF
+        pairs = keys * np.uint32(2_654_435_761) + np.roll(keys, -1)  # a hash, so it may wrap
         last = (tokens.starts + tokens.lengths - 1)[tokens.lengths > 0]
         pairs[last] = 0xFFFFFFFF  # a text's last word has no neighbour
         return self._repeats(pairs) / np.maximum(tokens.lengths - 1, 1)
@@ -156,6 +156,7 @@ class Measures:
         """How many of each text's values equal an earlier one."""
         tokens = self._tokens
         ordered = tokens.in_order(values)
-        repeated = ordered == np.roll(ordered, 1)
+        repeated = np.zeros(len(ordered), bool)
+        repeated[1:] = ordered[1:] == ordered[:-1]
         repeated[tokens.starts[tokens.lengths > 0]] = False
         return tokens.total(repeated)

@@ -48,7 +48,8 @@ def script_share(tokens: Tokens, scripts: Sequence[str]) -> NDArray[np.float64]:
     word = pl.col("word")
     letters = tokens.total(word.str.replace_all(r"[^\p{L}\p{M}]", "").str.len_chars())
     foreign = tokens.total(word.str.count_matches(_foreign(scripts)))
-    return (letters - foreign) / np.maximum(letters, 1)
+    share: NDArray[np.float64] = (letters - foreign) / np.maximum(letters, 1)
+    return share
 
 
 def without_glosses(text: pl.Expr, scripts: Sequence[str]) -> pl.Expr:

@@ -27,15 +27,14 @@ class Tokens:
         pieces = spaced.str.split(" ")
         self._pieces_per_text = pieces.list.len().to_numpy().astype(np.intp)
         self._piece, distinct = _number(pieces.explode())
-        found = distinct.str.extract_all(WORD)
-        self._words_per_piece = found.list.len().to_numpy().astype(np.intp)
-        self._form_of_word, spellings = _number(found.explode().drop_nulls())
+        self._words_per_piece, found = _words_in(distinct)
+        self._form_of_word, spellings = _number(found)
         self.forms = spellings.to_frame("word").with_columns(key=fold(pl.col("word"), language))
 
     @cached_property
     def form(self) -> NDArray[np.intp]:
         first = np.cumsum(self._words_per_piece) - self._words_per_piece
-        word = np.repeat(first.take(self._piece), self._sizes)
+        word: NDArray[np.intp] = np.repeat(first.take(self._piece), self._sizes)
         # Few pieces hold several words, as "and/or" does. Each later one follows the first.
         several = np.flatnonzero(self._sizes > 1)
         later = self._sizes[several] - 1
@@ -57,9 +56,9 @@ class Tokens:
         return np.diff(self.starts, append=self._before[-1])
 
     @cached_property
-    def key_ids(self) -> NDArray[np.intp]:
+    def key_ids(self) -> NDArray[np.uint32]:
         """For each token, a number that it shares with those of the same key."""
-        return _number(self.forms["key"])[0].take(self.form)
+        return _number(self.forms["key"])[0].astype(np.uint32).take(self.form)
 
     def each(self, value: pl.Expr | pl.Series) -> NDArray[Any]:
         """A value for each row of `forms`, spread over the tokens."""
@@ -108,10 +107,24 @@ class Tokens:
         return results
 
 
+def _words_in(pieces: pl.Series) -> tuple[NDArray[np.intp], pl.Series]:
+    """How many words each piece holds, and all of them in order."""
+    # Most pieces are one word once their punctuation is stripped, which is quicker to test for.
+    bare = pieces.str.strip_chars(',.;:!?()"“”،۔')
+    plain = bare.str.contains(r"^\p{L}[\p{L}\p{M}]*$")
+    found = bare.filter(~plain).str.extract_all(WORD)
+    is_plain = plain.to_numpy()
+    sizes = np.ones(len(pieces), np.intp)
+    sizes[~is_plain] = found.list.len().to_numpy()
+    words = pl.concat([bare.filter(plain), found.explode().drop_nulls()])
+    alone = np.repeat(is_plain, sizes)
+    return sizes, words.gather(np.where(alone, alone.cumsum(), (~alone).cumsum() + plain.sum()) - 1)
+
+
 def _number(strings: pl.Series) -> tuple[NDArray[np.intp], pl.Series]:
     """Each string's index among the distinct ones, and those, in order of first appearance.
 
-    This takes a third of the time of a cast to `Categorical`: 64-bit hashes stand for the strings,
+    This is faster than a cast to `Categorical`: 64-bit hashes stand for the strings,
     and nearly all of them are settled by one look into a table.
     """
     hashed = strings.hash()

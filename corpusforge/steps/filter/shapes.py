@@ -32,7 +32,7 @@ def is_list(text: pl.Expr, language: Language) -> pl.Expr:
 def is_headline(text: pl.Expr, language: Language) -> pl.Expr:
     """Short and with no stop, or all in capitals, or the title of its own document."""
     short = _lacks_stop(text, language) & (pl.col("length") <= _HEADLINE_WORDS)
-    shouted = ~text.str.contains(r"[\p{Ll}\p{Lo}]") & text.str.contains(r"\p{Lu}{2}")
+    shouted = text.str.contains(r"^[^\p{Ll}\p{Lo}]*\p{Lu}{2}[^\p{Ll}\p{Lo}]*$")
     return short | shouted | (text == pl.col("title")).fill_null(False)
 
 

@@ -12,6 +12,7 @@ from corpusforge.text.measures import Band, Measures
 from corpusforge.text.scripts import without_glosses
 
 GLOSSES = "glosses"
+_NO_FAILURES = pl.DataFrame(schema={"rule": pl.String, "detail": pl.String})
 
 
 @dataclass(frozen=True)
@@ -35,8 +36,8 @@ class Sieve:
             before, rows = rows, by_language(rows, self._remove_glosses)
             counts[GLOSSES] = sum(int((before[c] != rows[c]).sum()) for c in self.columns)
         verdicts = by_language(rows, self._judge)
-        passed = verdicts["failed_rules"] == ""
-        verdicts = verdicts.filter(~passed).with_columns(pl.col("failed_rules").str.split(" "))
+        passed = verdicts["detail"] == ""
+        verdicts = verdicts.filter(~passed)
         failed = verdicts["failed_rules"]
         rejected = rows.filter(~passed).with_columns(failed.list.first().alias("reason"), *verdicts)
         counts |= dict(failed.explode().value_counts().rows())
@@ -52,21 +53,19 @@ class Sieve:
     def _judge(self, rows: pl.DataFrame, language: Language) -> pl.DataFrame:
         """Each row's `failed_rules`, and a `detail` that adds the side and what was measured."""
         rules = list(self.text_rules.rules(language))
-        failures = [(rule.name, _failure(rows, rule, "")) for rule in self.row_rules]
+        failures = [_failures(rows, rule, "") for rule in self.row_rules]
         for column in self.columns:
             measured = self._measure(rows, column, language, rules)
             side = "" if column == "text" else f"{column} "
-            failures += [(rule.name, _failure(measured, rule, side)) for rule in rules]
-        failed: dict[str, pl.Series] = {}
-        for name, detail in failures:
-            failed[name] = detail.is_not_null() | failed.get(name, False)
-        names = [pl.when(flags).then(pl.lit(name)) for name, flags in failed.items()]
-        details = [pl.lit(detail) for _, detail in failures]
-        nothing = pl.repeat(None, rows.height, dtype=pl.String)
-        return pl.select(
-            detail=pl.concat_str(nothing, *details, separator="; ", ignore_nulls=True),
-            failed_rules=pl.concat_str(nothing, *names, separator=" ", ignore_nulls=True),
-        )
+            failures += [_failures(measured, rule, side) for rule in rules]
+        # A line of nulls for every row puts the groups in order, with those that pass among them.
+        every = pl.select(row=pl.int_range(rows.height, dtype=pl.get_index_type()))
+        lines = pl.concat([every, _NO_FAILURES, *failures], how="diagonal")
+        verdicts = lines.group_by("row", maintain_order=True).agg("detail", failed_rules="rule")
+        failed = pl.col("failed_rules").list.drop_nulls()
+        if len(self.columns) > 1:
+            failed = failed.list.unique(maintain_order=True)
+        return verdicts.select(pl.col("detail").list.join("; "), failed)
 
     def _measure(
         self, rows: pl.DataFrame, column: str, language: Language, rules: Sequence[Rule]
@@ -82,12 +81,14 @@ def measures_in(rules: Sequence[Rule]) -> set[str]:
     return {name for rule in rules for name in rule.fails.meta.root_names()} - {"text", "title"}
 
 
-def _failure(frame: pl.DataFrame, rule: Rule, side: str) -> pl.Series:
-    """For each row, the rule's name and what it measured; null if the row passes."""
-    fails = frame.with_columns(_fails=rule.fails)["_fails"]
-    detail: pl.Expr = pl.when(fails).then(pl.lit(side + rule.name))
+def _failures(frame: pl.DataFrame, rule: Rule, side: str) -> pl.DataFrame:
+    """The `row` number, `rule` name and `detail` of each row that fails."""
+    rows = frame.select(pl.arg_where(rule.fails)).to_series()
+    detail = pl.lit(side + rule.name)
     if rule.value is not None:
-        value = frame.select(pl.when(fails).then(rule.value)).to_series()
+        read = frame.select(*set(rule.value.meta.root_names()))
+        value = read[rows].select(rule.value).to_series()
         shown = (value.round(2) if value.dtype.is_float() else value).cast(pl.String)
-        detail = pl.concat_str(detail, (" (" + pl.lit(shown) + ")").fill_null(""))
-    return pl.select(detail).to_series()
+        measured = pl.concat_str(pl.lit(f"{side}{rule.name} ("), pl.lit(shown), pl.lit(")"))
+        detail = measured.fill_null(detail)
+    return rows.to_frame("row").with_columns(rule=pl.lit(rule.name), detail=detail)

@@ -26,7 +26,8 @@ def fate(dataset: Dataset, text: str) -> Figures:
     if not text.strip():
         raise ForgeError("--why is empty. Give it a sentence, or a few words of one, in quotes.")
     folders = _folders(dataset)
-    steps, lines = [], []
+    steps: list[dict[str, Any]] = []
+    lines = []
     for record in dataset.manifest.lineage:
         if not (folder := folders.get(record.fingerprint)):
             steps.append({"step": record.step, "folder": None})
