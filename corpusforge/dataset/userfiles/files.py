@@ -106,12 +106,12 @@ class UserFile:
         outer._unpacked += len(data)
         check_expansion(outer.name, outer.bytes_read, outer._unpacked)
 
-    @property
+    @cached_property
     def plain_name(self) -> PurePosixPath:
         """The name without a compression suffix: `news/a.csv` for `news/a.csv.gz`."""
         return PurePosixPath(_COMPRESSION_SUFFIX.sub("", self.name.replace("\\", "/")))
 
-    @property
+    @cached_property
     def suffix(self) -> str:
         return self.plain_name.suffix.lower()
 

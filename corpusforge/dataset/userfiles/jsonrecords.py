@@ -141,7 +141,9 @@ class _Stream:
         try:
             return _record(place, self._value())
         except ValueError as error:
-            end = self.text.find("\n{", self.at)
+            while (end := self.text.find("\n{", self.at)) < 0 and self._extend():
+                if len(self.text) > MAX_RECORD:
+                    raise self._invalid(error) from None
             if end < 0 and not self.text.rstrip().endswith("\n}"):
                 raise self._invalid(error) from None
             end = len(self.text) if end < 0 else end

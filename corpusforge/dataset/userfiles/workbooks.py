@@ -57,7 +57,13 @@ def _sheets(file: UserFile) -> dict[str, list[Row]]:
                 if sheet.visible == "visible" and sheet.width:
                     cells = sheet.to_polars().fill_null("").iter_rows()
                     sheets[name] = [Row(n, row) for n, row in enumerate(cells, 1) if any(row)]
-        except (fastexcel.FastExcelError, zipfile.BadZipFile, zlib.error) as error:
+        except (
+            fastexcel.FastExcelError,
+            zipfile.BadZipFile,
+            zlib.error,
+            EOFError,
+            RuntimeError,
+        ) as error:
             raise unreadable(file, "workbook", error) from None
     return {name: rows for name, rows in sheets.items() if rows}
 

@@ -103,7 +103,7 @@ def ingest(
         language=language and languages.language(language).code,
         columns=parse_columns(column or {}),
         keep=tuple(dict.fromkeys(map(column_key, keep or ()))),
-        templates=templates and _read_templates(templates),
+        templates=_read_templates(templates) if templates else None,
         one_file=inputs.is_one_file,
         workers=job.workers,
     )

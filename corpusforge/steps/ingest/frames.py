@@ -47,13 +47,16 @@ def compile_patterns(strip: Sequence[str]) -> list["regex.Pattern[str]"]:
         return []
     import regex
 
-    try:
-        return [regex.compile(normalize("NFC", pattern)) for pattern in strip]
-    except regex.error as error:
-        raise ForgeError(
-            f"--strip {error.pattern!r} is not a regular expression: {error}. "
-            "Put a backslash before a bracket that stands for itself."
-        ) from None
+    patterns = []
+    for pattern in strip:
+        try:
+            patterns.append(regex.compile(normalize("NFC", pattern)))
+        except regex.error as error:
+            raise ForgeError(
+                f"--strip {pattern!r} is not a regular expression: {error}. "
+                "Put a backslash before a bracket that stands for itself."
+            ) from None
+    return patterns
 
 
 def strings(name: str, values: Sequence[str | None]) -> pl.Series:

@@ -127,7 +127,7 @@ class Inputs:
                         if not (entry.is_dir() or _LITTER.search(entry.filename)):
                             with archive.open(entry) as stream:
                                 yield self._member(file, _zip_name(entry), stream)
-            except (zipfile.BadZipFile, NotImplementedError, RuntimeError, ValueError) as error:
+            except (zipfile.BadZipFile, RuntimeError, ValueError) as error:
                 raise unreadable(file, "zip archive", error) from None
 
     def _tar_members(self, file: UserFile) -> Iterator[tuple[str, UserFile]]:
@@ -138,7 +138,7 @@ class Inputs:
                         yield self._member(file, entry.name, archive.extractfile(entry))
                     archive.members.clear()  # type: ignore[attr-defined]
                 # tarfile takes a missing or broken header for the end, which is a zero block.
-                rest = archive.fileobj.read(1 << 20)  # type: ignore[union-attr]
+                rest = archive.fileobj.read(1 << 20)
                 if not rest or rest.strip(b"\0"):
                     raise tarfile.ReadError(f"no end mark at byte {archive.offset:,}")
         except tarfile.TarError as error:

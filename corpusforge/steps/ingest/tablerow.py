@@ -82,7 +82,7 @@ class Row:
         )
 
     def text(self, role: str) -> str | None:
-        cells = self._cells(role)
+        cells = self._cells(role) if role in self.roles else None
         if cells and isinstance(cells[0], list):  # Scrapers give a title as a list of fragments.
             return _plain(" ".join(filter(None, map(_plain, cells[0]))))
         return _plain(cells[0]) if cells else None

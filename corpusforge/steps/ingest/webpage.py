@@ -40,6 +40,12 @@ def read_page(page: Page, default_language: str | None) -> Ready:
         return "no_prose"
     declared = filter(None, (page_language(str(value)) for value in tree.xpath(_DECLARED)))
     code = next(declared, None) or page.language or default_language
+    # Older sites lay a whole page out in a table. One with a long cell is no table of data.
+    for table in tree.xpath(
+        "//table[tr/td[string-length() > 400] or tbody/tr/td[string-length() > 400]]"
+    ):
+        for part in [table, *table.xpath("tbody | tr | tbody/tr | tr/td | tbody/tr/td")]:
+            part.tag = "div"
     article = bare_extraction(
         tree,
         url=page.url,

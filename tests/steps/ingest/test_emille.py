@@ -27,14 +27,13 @@ def test_written_text(tmp_path, encoding):
         (1, "اسی R&D گئے۔"),
         (2, "بس۔"),
     ]
-    assert set(
-        rows(dataset, "doc_id", "title", "author", "date", "language", "redistributable")
-    ) == {("pun-w-news", "Rain & wind", "Staff", "01-03-22", "pnb", False)}
+    header = rows(dataset, "doc_id", "title", "author", "date", "language", "redistributable")
+    assert set(header) == {("pun-w-news", "Rain & wind", "Staff", "01-03-22", "pnb", False)}
 
 
 def test_speech_with_unclosed_tags_and_a_gap(tmp_path):
     body = (
-        '<u who=PS1>We went<pause dur=3>home. <vocal desc="laughs">It was <gap reason=unclear> late.'
+        '<u who=PS1>We went<pause dur=3>home. <vocal desc="sigh">It was <gap reason=unclear> late.'
         "<!-- <u>not said</u> --><u who='PS2'><event desc=door>Yes, 1 < 2.</u>"
     )
     dataset = read(tmp_path, {"eng-s-talk.txt": emille(body)}, language=None, format="emille")

@@ -56,6 +56,14 @@ def test_a_saved_page_gives_its_article(tmp_path, charset):
     assert set(rows(dataset, "doc_id", "title", "language")) == {("flood", "Flood", "en")}
 
 
+def test_a_table_used_for_layout_is_read_and_one_of_data_is_not(tmp_path):
+    data = "<table><tr><td>Height</td><td>4 metres</td></tr></table>"
+    cell = "".join(f"<p>{FIRST} That was day {day}. {SECOND}</p>" for day in range(4))
+    page = f'<html><body><table><tr><td><a href="/">Home</a></td><td>{cell}{data}</td></tr></table>'
+    texts = rows(read(tmp_path, {"old.htm": page}), "text")
+    assert texts == [one for day in range(4) for one in (FIRST, f"That was day {day}.", SECOND)]
+
+
 def test_pages_that_cannot_be_used_are_rejected_or_refused(tmp_path):
     unnamed = PAGE.replace(' lang="en-GB"', "")
     files = {"a.html": PAGE, "b.html": unnamed, "c.html": "<html>" + "<b>" * 200_000}

@@ -4,9 +4,9 @@ This covers ThaiSum, news-please records, JSON Lines documents, OasisSimp and RS
 list of references is one item. Rows with one reference each are one item if their complex text is.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, lru_cache, partial
 from itertools import chain, islice
 
 from corpusforge.dataset.errors import ForgeError
@@ -59,7 +59,7 @@ class Table(RecordSource):
                 continue
             if record.fields.keys() != columns:  # JSON records need not be alike.
                 columns = record.fields.keys()
-                roles = usual | find_roles(list(columns), self.settings.columns)
+                roles = usual | self._find_roles(tuple(columns))
             row = Row(record.fields, roles, self.settings.keep)
             name = names.file_id(origin) if is_the_file else names.record_id(origin, number)
             try:
@@ -74,6 +74,11 @@ class Table(RecordSource):
     @cached_property
     def _expected(self) -> set[str]:
         return expected_names(self.settings.columns)
+
+    @cached_property
+    def _find_roles(self) -> Callable[[tuple[str, ...]], Roles]:
+        """Remembered, since thousands of small files have the same columns."""
+        return lru_cache(partial(find_roles, given=self.settings.columns))
 
     def _read(self, file: UserFile) -> Iterator[Record]:
         given = [name for columns in self.settings.columns.values() for name in columns]
@@ -91,7 +96,7 @@ class Table(RecordSource):
         for name in chain(*self.settings.columns.values(), self.settings.keep):
             if name not in columns:
                 raise ForgeError(f"{file.name} has no column {name!r}. Its columns: {listed}.")
-        roles = find_roles(columns, self.settings.columns)
+        roles = self._find_roles(tuple(columns))
         half_a_pair = self.settings.columns.keys() & {"complex", "simple"} and "simple" not in roles
         if half_a_pair or not roles.keys() & {"complex", *TEXT_ROLES}:
             raise ForgeError(
