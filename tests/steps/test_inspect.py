@@ -3,6 +3,7 @@
 import json
 import shutil
 
+import polars as pl
 import pytest
 
 import corpusforge
@@ -73,7 +74,26 @@ def test_why_finds_moved_folders_and_admits_to_missing_ones(selected, tmp_path, 
     (tmp_path / "kept").rename(tmp_path / "work" / "kept")
     assert "min_words (2)" in str(corpusforge.inspect(selected, why="Too short"))
     shutil.rmtree(tmp_path / "work")
-    assert "filter: its folder was not found" in str(corpusforge.inspect(selected, why="Too short"))
+    assert "filter: no folder was found" in str(corpusforge.inspect(selected, why="Too short"))
+
+
+def test_why_explains_a_sentence_that_align_left_unused(sentences, tmp_path):
+    both = "The river floods the lower fields in most years."
+    hard = sentences({"River": [both, "Zinc was mined by monks."], "Sea": ["It is salty."]}, "hard")
+    easy = sentences({"River": [both]}, "easy")
+    aligned = corpusforge.align(hard, easy, encoder="none", output=tmp_path / "pairs", workers=1)
+    assert corpusforge.inspect(aligned, why="Zinc")["verdict"].endswith("align: no_link.")
+    assert "document_not_paired" in corpusforge.inspect(aligned, why="salty")["verdict"]
+
+
+def test_why_reads_a_release_s_record_of_what_it_set_aside(pairs, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    licences = {"complex_license": "CC0-1.0", "simple_license": "CC0-1.0"}
+    labels = pl.Series(["simplification", "not_simpler", "copy"])
+    dataset = pairs(PAIRS, label=labels, **licences)
+    release = corpusforge.release(dataset, name="tiny", version="1.0.0", workers=1)
+    assert corpusforge.inspect(release, why="It rained")["verdict"].endswith("release: copy.")
+    assert corpusforge.inspect(release, why="It took long")["present"]
 
 
 def test_html_writes_a_report(pairs, tmp_path):
