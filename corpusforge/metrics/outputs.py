@@ -20,15 +20,10 @@ def read_output(path: Path, items: pl.DataFrame, where: str) -> pl.Series:
     while len(lines) > len(items) and not lines[-1]:
         lines.pop()
     if len(lines) != len(items):
-        references = items["references"].list.len().sum()
-        hint = (
-            "It has a line for each pair, but references that share a source are one item."
-            if len(lines) == references
-            else "Check --split and --language."
-        )
         raise ForgeError(
-            f"{shown(path)} has {len(lines)} lines, but {where} has {len(items)} items. {hint} "
-            "`forge simplify --with identity` writes the sources in the order that is expected."
+            f"{shown(path)} has {len(lines)} lines, but {where} has {len(items)} items. An item is "
+            "a source with all its references. Check --split and --language; `forge simplify "
+            "--with identity` writes the sources in the order that is expected."
         )
     return pl.Series(lines, dtype=pl.String)
 

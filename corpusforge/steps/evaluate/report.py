@@ -66,7 +66,7 @@ def _section(evaluation: Evaluation, name: str, references: pl.DataFrame) -> dic
     worst = ranked.slice(len(best)).tail(_EXAMPLES).reverse()
     return {
         "plots": [
-            histogram(title, {"output": own[key], "references": references[key]}, limits)
+            histogram(title, {"output": own[key], "mean of references": references[key]}, limits)
             for key, (title, limits) in _PLOTS.items()
         ],
         "examples": {

@@ -43,7 +43,7 @@ def expand(
 
 
 def _with_siblings(shards: list[Shard]) -> Iterator[tuple[Shard, pl.DataFrame]]:
-    """Each shard, with the rows that its items have in other shards and whether those are earlier."""
+    """Each shard, with its items' rows in other shards and whether those come `earlier`."""
     rows = pl.concat(
         shard.scan().select("complex_id", "simple", "origin", shard=number)
         for number, shard in enumerate(shards)

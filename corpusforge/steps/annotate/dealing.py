@@ -1,0 +1,105 @@
+"""Who gets which question: equal loads, a chosen overlap, and counterbalanced conditions."""
+
+import random
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from corpusforge.steps.annotate.collecting import Collected
+from corpusforge.steps.annotate.forms import Design
+from corpusforge.steps.annotate.questions import cells, narrowed
+from corpusforge.steps.annotate.study import Question
+
+Hands = dict[str, list[Question]]
+
+
+class Slot(NamedTuple):
+    """One answer that is wanted, from anyone who is not `barred`."""
+
+    question: Question
+    barred: Collection[str] = ()
+
+
+def slots_for(
+    questions: Sequence[Question], overlap: float, writers: Mapping[str, str], seed: int
+) -> list[Slot]:
+    """`overlap` slots a question on average. `writers` gives names by pseudonym."""
+    whole, part = divmod(overlap, 1)
+    extra = set(random.Random(seed).sample(range(len(questions)), round(part * len(questions))))
+    return [
+        Slot(question, [writers[question.writer]] if question.writer in writers else [])
+        for number, question in enumerate(questions)
+        for _ in range(int(whole) + (number in extra))
+    ]
+
+
+def open_slots(
+    collected: Collected, people: Sequence[str], writers: Mapping[str, str]
+) -> list[Slot]:
+    """The first round's slots that no round has filled."""
+    answered = defaultdict(set)
+    for code in collected.answered:
+        assignment = collected.assignments[code]
+        answered[assignment.question].add(assignment.person)
+    first = {
+        a.code: a for study in collected.studies if study.round == 1 for a in study.assignments
+    }
+    spare = Counter(
+        collected.assignments[code].question for code in collected.answered - set(first)
+    )
+    readers = defaultdict(set)
+    for assignment in collected.assignments.values():
+        readers[assignment.question.item].add(assignment.person)
+
+    slots = []
+    for code, assignment in first.items():
+        question, holder = assignment.question, assignment.person
+        if code in collected.answered:
+            continue
+        if spare[question]:
+            spare[question] -= 1
+        elif collected.task != "compare":
+            slots.append(
+                Slot(question, answered[question] | {writers.get(question.writer or "", "")})
+            )
+        elif holder in people:
+            slots.append(Slot(question, set(people) - {holder}))
+        else:
+            slots.append(Slot(question, readers[question.item]))
+    return slots
+
+
+def deal(slots: Iterable[Slot], people: Sequence[str], seed: int, *, by_item: bool) -> Hands:
+    """Each slot goes to the least busy person who may have it, if there is one.
+
+    No one gets a question twice, nor with `by_item` two versions of one item.
+    """
+    chance, hands = random.Random(seed), Hands({name: [] for name in people})
+    holders: dict[object, set[str]] = defaultdict(set)
+    for question, barred in slots:
+        taken = holders[question.item if by_item else question]
+        free = [name for name in people if name not in taken and name not in barred]
+        if free:
+            # Ties fall at random, so that everyone overlaps with everyone.
+            person = min(free, key=lambda name: (len(hands[name]), chance.random()))
+            hands[person].append(question)
+            taken.add(person)
+    return hands
+
+
+def counterbalanced(hands: Hands, design: Design) -> Hands:
+    """A Latin square: each reader sees each item once, and all conditions equally often."""
+    balanced = Hands()
+    for reader, (name, hand) in enumerate(hands.items()):
+        ways = cells(len(hand[0].conditions), design) if hand else []
+        balanced[name] = [
+            narrowed(question, ways[(reader + number) % len(ways)])
+            for number, question in enumerate(hand)
+        ]
+    return balanced
+
+
+def shuffled(hands: Hands, seed: int) -> Hands:
+    """In an order of each person's own, so that half a batch is still a random sample."""
+    chance = random.Random(seed)
+    return {name: chance.sample(hand, len(hand)) for name, hand in hands.items()}
