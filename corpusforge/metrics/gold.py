@@ -27,7 +27,10 @@ _SENTENCE_ID = re.compile(r"(.+)-\d+-(\d+)-(\d+)")
 
 @dataclass(frozen=True)
 class GoldDocument:
-    """Indices are (complex, simple). Links from the complex sentences in `unscored` are unknown."""
+    """Indices are (complex, simple). Links from the complex sentences in `unscored` are unknown.
+
+    Where people saw only some links, `judged` holds those, right or wrong; the rest are guesses.
+    """
 
     id: str
     language: str
@@ -36,6 +39,7 @@ class GoldDocument:
     links: frozenset[Link]
     groups: frozenset[Group] = frozenset()
     unscored: frozenset[int] = frozenset()
+    judged: frozenset[Link] | None = None
 
 
 def read_gold(path: Path | str) -> list[GoldDocument]:

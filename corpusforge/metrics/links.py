@@ -88,14 +88,16 @@ def _scored(
     return {
         (number, one, other)
         for one, other in links
-        if one not in document.unscored and document.complex[one] != document.simple[other]
+        if one not in document.unscored
+        and document.complex[one] != document.simple[other]
+        and (document.judged is None or (one, other) in document.judged)
     }
 
 
 def _joined(
     number: int, document: GoldDocument, ones: Sequence[int], others: Sequence[int]
 ) -> set[tuple[int, str, str]]:
-    if document.unscored.intersection(ones):
+    if document.judged is not None or document.unscored.intersection(ones):
         return set()
     complex_ = " ".join(document.complex[index] for index in ones)
     return {(number, complex_, " ".join(document.simple[index] for index in others))}

@@ -14,6 +14,7 @@ from corpusforge.dataset.options import Option
 from corpusforge.dataset.schemas import SIDES
 from corpusforge.dataset.shards import Batch, Stage
 from corpusforge.similarity.encoder import DEFAULT_ENCODER
+from corpusforge.steps.align import mining
 from corpusforge.steps.align.aligner import DEFAULT_MIN_SCORE, Aligner, shipped
 from corpusforge.steps.align.bundles import repartition
 from corpusforge.steps.align.linking import consult, link
@@ -47,7 +48,7 @@ def align(
         float | None,
         Option(
             f"Reject pairs less likely than this to be right: by default {DEFAULT_MIN_SCORE}, or "
-            "0.5 when mining.",
+            f"{mining.DEFAULT_MIN_SCORE} when mining.",
             min=0,
             max=1,
         ),
@@ -66,9 +67,7 @@ def align(
                 f"{flag} is for paired documents, and one input or --pair-by none means mining. "
                 "Leave it out, or give two inputs to pair."
             )
-        from corpusforge.steps.align.mining import mine
-
-        return mine(job, complex, simple, encoder=encoder_name(encoder), min_score=min_score)
+        return mining.mine(job, complex, simple, encoder=encoder_name(encoder), min_score=min_score)
 
     aligner = Aligner.read(model) if model else shipped()
     pairing = Pairing(job, complex, simple)

@@ -1,6 +1,6 @@
 """Fitting an aligner's passes one after another, each on the beliefs of the one before."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from corpusforge.dataset.digests import digest
 from corpusforge.dataset.errors import ForgeError
-from corpusforge.metrics.gold import GoldDocument
+from corpusforge.metrics.gold import GoldDocument, Link
 from corpusforge.metrics.links import Found
 from corpusforge.similarity.overlap import Floats, Indices
 from corpusforge.similarity.scorer import Scorer, sigmoid
@@ -33,6 +33,8 @@ _CONTEXT_PASSES = 2
 # The L2 penalty for each unit of the square root of the examples' total weight.
 _PENALTY = 0.5
 _FEWEST_EXAMPLES = 10
+# A reviewed link against one that only an earlier aligner vouches for.
+_REVIEW_WEIGHT = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +51,7 @@ class Lesson:
     texts: pl.Series
     evidence: Evidence
     true_keys: Indices
+    judged_keys: Indices
     unscored_rows: Indices
 
     @classmethod
@@ -59,15 +62,21 @@ class Lesson:
         sentences = [text for one in documents for text in (*one.complex, *one.simple)]
         texts = pl.Series(sentences, dtype=pl.String)
         placed = list(zip(documents, layout.bounds, layout.middles, strict=False))
-        keys = [
-            (middle + other) * layout.rows + first + one
-            for document, first, middle in placed
-            for one, other in document.links
-        ]
-        unscored = [first + one for document, first, _ in placed for one in document.unscored]
+
+        def keys(links: Callable[[GoldDocument], Iterable[Link]]) -> Indices:
+            return np.array(
+                [
+                    (middle + other) * layout.rows + first + one
+                    for document, first, middle in placed
+                    for one, other in links(document)
+                ]
+            )
+
         evidence = gather(texts, layout, language(documents[0].language))
+        unscored = [first + one for document, first, _ in placed for one in document.unscored]
+        true, judged = keys(lambda one: one.links), keys(lambda one: one.judged or ())
         return cls(
-            documents, folds, weight, natural, texts, evidence, np.array(keys), np.array(unscored)
+            documents, folds, weight, natural, texts, evidence, true, judged, np.array(unscored)
         )
 
     def ask(self, embed: Embed, evidence: Evidence, odds: Floats) -> tuple[pl.DataFrame, float]:
@@ -152,7 +161,9 @@ class _Examples:
     ) -> None:
         links = evidence.links
         true = np.isin(links.keys, lesson.true_keys)
-        share = np.clip(30 * abs(true - belief), 0.1, 1)
+        judged = np.isin(links.keys, lesson.judged_keys)
+        share = np.where(judged, 1, np.clip(30 * abs(true - belief), 0.1, 1))
+        weight = lesson.weight * np.where(judged, _REVIEW_WEIGHT, 1) / share
         chosen = (
             eligible
             & (lesson.folds[links.document] != self._held_out)
@@ -160,9 +171,7 @@ class _Examples:
             & (self._chance.random(len(links)) < share)
         )
         frame = pl.DataFrame(features).cast(pl.Float32)
-        self._frames.append(
-            frame.with_columns(true=true, weight=lesson.weight / share).filter(chosen)
-        )
+        self._frames.append(frame.with_columns(true=true, weight=weight).filter(chosen))
 
     @property
     def suffice(self) -> bool:

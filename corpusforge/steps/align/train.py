@@ -10,6 +10,7 @@ import numpy as np
 from corpusforge.dataset.commands import Job, product
 from corpusforge.dataset.errors import ForgeError
 from corpusforge.dataset.figures import Figures, table
+from corpusforge.dataset.folder import Dataset
 from corpusforge.dataset.options import Option
 from corpusforge.dataset.progress import progress_bar
 from corpusforge.metrics.gold import GoldDocument, connected, read_gold
@@ -20,6 +21,7 @@ from corpusforge.steps.align.aligner import shipped
 from corpusforge.steps.align.fitting import Lesson, document_digest, fit
 from corpusforge.steps.align.meaning import Embed
 from corpusforge.steps.align.options import EncoderName, load_encoder, one_thread
+from corpusforge.steps.align.reviews import read_reviews
 from corpusforge.steps.align.variations import variations
 
 _VARIATION_WEIGHT = 0.3
@@ -38,7 +40,8 @@ _COLUMNS = {
 def train_aligner(
     job: Job,
     data: Annotated[
-        list[Path], Option("Documents with gold links: JSON Lines, or Wiki-Manual TSV.")
+        list[Path],
+        Option("Gold links as JSON Lines or Wiki-Manual TSV, or folders of imported reviews."),
     ],
     *,
     encoder: EncoderName = DEFAULT_ENCODER,
@@ -50,12 +53,7 @@ def train_aligner(
     """
     if folds == 1:
         raise ForgeError("--folds 1 would leave nothing to fit on. Give 2 or more, or 0 for none.")
-    sets = {
-        path.name
-        if [other.name for other in data].count(path.name) == 1
-        else f"{number}:{path.name}": read_gold(path)
-        for number, path in enumerate(data, 1)
-    }
+    sets = _read(data)
     documents = [document for each in sets.values() for document in each]
     dealt = deal(documents, folds or 1)
     if folds and not dealt.any():
@@ -88,6 +86,14 @@ def train_aligner(
     if any((each["shipped_link_f1"] or 0) > (each["link_f1"] or 0) for each in by_set.values()):
         text += " Where the shipped weights score higher, align without --model."
     return Figures({"folds": len(held_out), **overall, "sets": by_set}, text)
+
+
+def _read(paths: list[Path]) -> dict[str, list[GoldDocument]]:
+    sets = {}
+    for number, path in enumerate(paths, 1):
+        name = f"{path.name} ({number})" if path.name in sets else path.name
+        sets[name] = read_reviews(Dataset(path)) if path.is_dir() else read_gold(path)
+    return sets
 
 
 def deal(documents: Sequence[GoldDocument], folds: int) -> Indices:
