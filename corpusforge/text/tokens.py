@@ -49,7 +49,8 @@ class Tokens:
     @cached_property
     def starts(self) -> NDArray[np.intp]:
         """The index of each text's first token."""
-        return self._before[np.cumsum(self._pieces_per_text) - self._pieces_per_text]
+        first_pieces: NDArray[np.intp] = np.cumsum(self._pieces_per_text) - self._pieces_per_text
+        return self._before[first_pieces]
 
     @cached_property
     def lengths(self) -> NDArray[np.intp]:

@@ -124,7 +124,7 @@ def _unused(aligned: Dataset, text: str) -> pl.DataFrame:
         return rows
     if not aligned.shards("documents"):
         return rows.with_columns(reason=pl.lit("unused"), detail=pl.lit("it is in no mined pair"))
-    documents = aligned.read("documents")
+    documents = aligned.read("documents").drop_nulls("paired_by")
     paired = {key for side in SIDES for key in documents[f"{side}_source", f"{side}_doc"].rows()}
     keys = rows["source", "doc_id"].rows()
     return rows.with_columns(
