@@ -55,7 +55,7 @@ def _declare(parameter: Parameter) -> inspect.Parameter:
         info = typer.Argument(metavar=metavar, help=option.help, show_default=False)
     elif parameter.scalar is bool:
         hint, default = bool | None, parameter.default
-        names = flag if default is False else f"{flag}/--no-{flag[2:]}"
+        names = flag if not default else f"{flag}/--no-{flag[2:]}"
         info = typer.Option(names, help=option.help, show_default=bool(default))
     else:
         flags = [flag, option.short] if option.short else [flag]

@@ -118,6 +118,9 @@ class Command(Generic[R]):
         arguments = {
             item.name: item.convert(values.get(item.name), base) for item in self.parameters
         }
+        for item in self.parameters:
+            if item.option.agrees:
+                item.option.agrees(arguments)
         return Call(self.name, self.parameters, arguments, recipe)
 
     def run(self, call: Call) -> R:

@@ -45,6 +45,8 @@ class Option:
     """Fingerprinted but kept out of the lineage, as people's names are."""
     check: Callable[[Any], object] | None = None
     """Raises ForgeError for a bad value. A recipe calls it before any work, so it reads no file."""
+    agrees: Callable[[Mapping[str, Any]], object] | None = None
+    """Like `check`, but given all the arguments, for options that need or exclude one another."""
     identify: Callable[[Any], object] | None = None
     """Gives the JSON that stands for a value in fingerprints and lineage, with no local path."""
     pins: Callable[[Mapping[str, Any]], object] | None = None

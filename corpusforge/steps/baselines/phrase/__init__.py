@@ -1,0 +1,1 @@
+"""Simplification as phrase-based translation, in the manner of Moses, which PUSIM used."""

@@ -1,0 +1,1 @@
+"""Asking a language model to simplify: the prompt, the reply and the endpoint."""

@@ -1,0 +1,1 @@
+"""Topic fronting: finding what a sentence is about, and moving that to its start."""
