@@ -5,6 +5,7 @@ for bit, but computed in bulk; only one byte of each value is kept, as a text's 
 """
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, reduce
 from itertools import accumulate
@@ -13,15 +14,16 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from corpusforge.similarity.buckets import Buckets, Rows
 from corpusforge.similarity.shingles import jaccard, like_lengths, shingle_hashes
 
 MIN_THRESHOLD = 0.3
-# A bucket of more texts than this is a crowd, in which not every pair is tried.
+# A bucket of more texts than this is a crowd, in which a text meets only the first few.
 CROWD = 48
 _LEADERS = 4
+# Pairs to a band in the closer look at crowds.
+_CROWD_PAIRS = 400_000
 _AT_ONCE = 1 << 17
-
-Rows = NDArray[np.intp]
 
 
 @dataclass(frozen=True)
@@ -102,57 +104,60 @@ def sketches(texts: pl.Series | pl.DataFrame, banding: Banding) -> NDArray[np.ui
 
 
 def candidates(
-    sketch: NDArray[np.uint8], banding: Banding, groups: NDArray[np.uint64] | None = None
+    sketch: NDArray[np.uint8],
+    banding: Banding,
+    *,
+    groups: NDArray[np.uint64] | None = None,
+    apart: NDArray[np.integer] | None = None,
+    leaders: int = _LEADERS,
 ) -> tuple[Rows, Rows]:
     """Pairs of rows, the earlier first, whose sketches share a band and mostly agree.
 
-    Rows of different `groups` are never paired. In a crowd, a row is paired only with the crowd's
-    first few rows and the row before it, so the work stays linear: put first the rows that most
-    need to be met.
+    Only rows equal in `groups` and unequal in `apart` are paired. In a crowd, a row meets only the
+    crowd's first `leaders` and the row before it: put first the rows that most need to be met.
     """
     count = len(sketch)
     found = np.empty(0, dtype=np.int64)
-    for band in range(banding.bands):
-        keys = np.zeros((count, 8), dtype=np.uint8)
-        keys[:, : banding.rows] = sketch[:, band * banding.rows : (band + 1) * banding.rows]
-        key = keys.view(np.uint64).ravel()
-        earlier, later = _bucket_pairs(key if groups is None else key ^ groups)
+    for key in _band_keys(sketch, banding):
+        earlier, later = Buckets.of(key if groups is None else key ^ groups).pairs(CROWD, leaders)
+        wanted = np.ones(len(earlier), dtype=bool)
+        if groups is not None:
+            wanted &= groups[earlier] == groups[later]
+        if apart is not None:
+            wanted &= apart[earlier] != apart[later]
+        earlier, later = earlier[wanted], later[wanted]
         close = np.empty(len(earlier), dtype=bool)
         for start in range(0, len(earlier), _AT_ONCE):
             part = slice(start, start + _AT_ONCE)
             agreeing = sketch.take(earlier[part], axis=0) == sketch.take(later[part], axis=0)
             close[part] = agreeing.sum(axis=1, dtype=np.uint16) >= banding.min_agreement
-        if groups is not None:
-            close &= groups[earlier] == groups[later]
         found = np.sort(np.concatenate([found, earlier[close] * count + later[close]]))
         found = found[np.diff(found, prepend=-1) != 0]
     return np.divmod(found, max(count, 1))
 
 
-def _bucket_pairs(keys: NDArray[np.uint64]) -> tuple[Rows, Rows]:
-    """The pairs to try among rows of equal key."""
-    # One plain sort, of the row number packed under a hash of the key, is far quicker than argsort.
-    bits = len(keys).bit_length()
-    packed = (keys * np.uint64(0x9E3779B97F4A7C15)) >> bits << bits
-    packed |= np.arange(len(keys), dtype=np.uint64)
-    packed.sort()
-    rows = (packed & ((1 << bits) - 1)).astype(np.intp)
-    starts = np.flatnonzero(np.diff(packed >> bits, prepend=~np.uint64(0)))
-    sizes = np.diff(starts, append=len(keys))
-    starts, sizes = starts[sizes > 1], sizes[sizes > 1]
+def _band_keys(sketch: NDArray[np.uint8], banding: Banding) -> Iterator[NDArray[np.uint64]]:
+    keys = np.zeros((len(sketch), 8), dtype=np.uint8)
+    for band in range(banding.bands):
+        keys[:, : banding.rows] = sketch[:, band * banding.rows : (band + 1) * banding.rows]
+        yield keys.view(np.uint64).ravel()
 
-    place = _counting(sizes)
-    first = np.repeat(starts, sizes)
-    partners = np.where(np.repeat(sizes, sizes) > CROWD, np.minimum(place, _LEADERS), place)
-    chained = (first + place)[place > partners]
-    earlier = np.concatenate([np.repeat(first, partners) + _counting(partners), chained - 1])
-    later = np.concatenate([np.repeat(first + place, partners), chained])
+
+def crowd_candidates(
+    sketch: NDArray[np.uint8], banding: Banding, apart: NDArray[np.integer]
+) -> tuple[Rows, Rows]:
+    """Further candidates among the rows that often fell into a crowd, for a fixed amount of work.
+
+    `apart` numbers the rows' connected components so far; pairs within one are not proposed.
+    """
+    times = np.zeros(len(sketch), dtype=np.uint16)
+    for key in _band_keys(sketch, banding):
+        times[Buckets.of(key).crowded(CROWD)] += 1
+    rows = np.flatnonzero(times > banding.bands // 10)
+    leaders = _CROWD_PAIRS // max(len(rows), 1)
+    rows = rows if leaders > _LEADERS else rows[:0]
+    earlier, later = candidates(sketch[rows], banding, apart=apart[rows], leaders=leaders)
     return rows[earlier], rows[later]
-
-
-def _counting(sizes: Rows) -> Rows:
-    """0, 1, ... up to each size in turn."""
-    return np.arange(sizes.sum()) - np.repeat(np.cumsum(sizes) - sizes, sizes)
 
 
 def near_duplicates(
@@ -164,35 +169,26 @@ def near_duplicates(
     twice the default. Of a crowd of like texts, enough pairs are listed to connect it, not all:
     take connected components, and search again after removing rows that connected others.
     """
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+
     # Of texts made from one template, the shortest is the nearest to all the others.
     order = np.argsort(texts.str.len_chars().to_numpy(), kind="stable")
-    banding = Banding.plan(threshold, recall)
-    earlier, later = candidates(sketches(texts.gather(order), banding), banding)
-    one, other = order[earlier], order[later]
-    return _confirmed(texts, np.minimum(one, other), np.maximum(one, other), threshold)
+    texts, banding = texts.gather(order), Banding.plan(threshold, recall)
+    sketch = sketches(texts, banding)
+    found = _confirmed(texts, *candidates(sketch, banding), threshold)
+    links = coo_array((found["jaccard"], (found["earlier"], found["later"])), (len(texts),) * 2)
+    _, component = connected_components(links, directed=False)
+    found.extend(_confirmed(texts, *crowd_candidates(sketch, banding, component), threshold))
+    one, other = order[found["earlier"]], order[found["later"]]
+    pairs = {"first": np.minimum(one, other), "second": np.maximum(one, other)}
+    return pl.DataFrame(pairs).with_columns(found["jaccard"]).sort("first", "second")
 
 
-def near_matches(
-    texts: pl.Series, others: pl.Series, threshold: float = 0.8, recall: float = 0.999
-) -> pl.DataFrame:
-    """Rows `first` of `texts` and `second` of `others` whose `jaccard` is at least the threshold.
-
-    A text that matches a crowd of `others` is listed with some of them, not all.
-    """
-    order = np.argsort(others.str.len_chars().to_numpy(), kind="stable")
-    banding = Banding.plan(threshold, recall)
-    both = pl.concat([others.gather(order), texts])
-    earlier, later = candidates(sketches(both, banding), banding)
-    across = (earlier < len(others)) & (later >= len(others))
-    return _confirmed(
-        pl.concat([texts, others]),
-        later[across] - len(others),
-        order[earlier[across]] + len(texts),
-        threshold,
-    ).with_columns(pl.col("second") - len(texts))
-
-
-def _confirmed(texts: pl.Series, first: Rows, second: Rows, threshold: float) -> pl.DataFrame:
-    similarity = jaccard(texts.gather(first), texts.gather(second))
-    pairs = pl.DataFrame({"first": first, "second": second, "jaccard": similarity})
-    return pairs.filter(pl.col("jaccard") >= threshold).sort("first", "second")
+def _confirmed(texts: pl.Series, earlier: Rows, later: Rows, threshold: float) -> pl.DataFrame:
+    similarity = np.empty(len(earlier))
+    for start in range(0, len(earlier), _AT_ONCE):
+        part = slice(start, start + _AT_ONCE)
+        similarity[part] = jaccard(texts.gather(earlier[part]), texts.gather(later[part]))
+    pairs = pl.DataFrame({"earlier": earlier, "later": later, "jaccard": similarity})
+    return pairs.filter(pl.col("jaccard") >= threshold)

@@ -71,8 +71,10 @@ def describe_words(alignment: Alignment, texts: pl.DataFrame, language: Language
         starts = side.words.gather(sought).str.head(_STEM_LETTERS + 1)
         echoed = ~new
         echoed[sought] = texts[other].gather(side.pair[sought]).str.contains(starts, literal=True)  # type: ignore[arg-type]
-        of_words = (values[side.word] for values in (letters, content, number))
-        described.append(Words(side, len(texts), side.gap, *of_words, rows[places], new, echoed))
+        size, full, digits = letters[side.word], content[side.word], number[side.word]
+        described.append(
+            Words(side, len(texts), side.gap, size, full, digits, rows[places], new, echoed)
+        )
     return described
 
 

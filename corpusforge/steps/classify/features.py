@@ -1,6 +1,7 @@
 """What the classifier sees of a pair: its edits, its overlap and its punctuation.
 
-A pair's features depend on that pair and the model alone, so its label is the same in any corpus.
+The shipped classifier's features depend on the pair alone. Those of rarity and meaning, which
+trained classifiers add, also look at the pairs around it.
 """
 
 from collections.abc import Mapping
@@ -9,6 +10,7 @@ import numpy as np
 import polars as pl
 
 from corpusforge.dataset.schemas import SIDES
+from corpusforge.similarity import overlap
 from corpusforge.similarity.encoder import Encoder
 from corpusforge.similarity.shingles import shared_shingles
 from corpusforge.text.edits import align_words
@@ -27,6 +29,9 @@ from .edit_features import (
 )
 from .meaning import meaning_features
 
+# Easy-read writers take compounds apart with hyphens or dots, and writers of the Arabic script
+# mix up the forms of yeh even where these are different letters.
+_LOOSE = {"-": " ", "·": " "} | dict.fromkeys("يېۍئےى", "ی")
 _MARKS = {
     "stops": r"\p{STerm}",
     "breaks": SENTENCE_BREAK,
@@ -35,6 +40,7 @@ _MARKS = {
     "colons": r"[:;؛]",
     "quotes": r"""["“”„«»]|''|``""",
     "dashes": r"\s[-–]\s|—",
+    "hyphens": r"\w-\w",
     "questions": r"[?؟？]",
     "final_stop": r"\p{STerm}\W*$",
     "final_colon": r":$",
@@ -66,16 +72,17 @@ def pair_features(
         for name, side in zip(SIDES, sides, strict=True):
             own = [*side_features(side), *(_rarity(side, word_counts) if word_counts else ())]
             columns += [(f"{name}_{feature}", values) for feature, values in own]
-        columns += meaning_features(texts, *sides, encoder) if encoder else []
+        columns += _rare_overlap(joined, language) if word_counts else []
+        columns += meaning_features(texts, encoder) if encoder else []
         return pl.DataFrame({name: values.astype(np.float32) for name, values in columns})
 
     return by_language(pairs, features)
 
 
 def word_lists(texts: pl.DataFrame, language: Language) -> pl.DataFrame:
-    """Folded words, with compounds taken apart at their hyphens as easy-read writers do."""
-    unhyphenated = (fold(pl.col(side), language).str.replace_all("-", " ") for side in SIDES)
-    return texts.select(words(text, language) for text in unhyphenated)
+    """Each side's words, folded more loosely than keys are."""
+    loose = (fold(pl.col(side), language).str.replace_many(_LOOSE) for side in SIDES)
+    return texts.select(words(text, language) for text in loose)
 
 
 def _overlap(joined: pl.DataFrame) -> Columns:
@@ -94,6 +101,15 @@ def _marks(texts: pl.DataFrame) -> Columns:
         )
         yield f"{name}_lost", np.clip(before - after, 0, 3)
         yield f"{name}_gained", np.clip(after - before, 0, 3)
+
+
+def _rare_overlap(joined: pl.DataFrame, language: Language) -> Columns:
+    """Shared 4-grams, each counting for more the fewer of these texts have it."""
+    texts = pl.concat(joined.get_columns())
+    distinct = texts.unique().sort()
+    vectors = overlap.unit(overlap.tfidf(overlap.Words.of(distinct, language).grams(4)))
+    rows = np.split(distinct.search_sorted(texts).to_numpy(), 2)
+    yield "rare_4grams", overlap.paired_dot(vectors, vectors, *rows).astype(np.float64)
 
 
 def _rarity(words: Words, counts: Mapping[str, int]) -> Columns:

@@ -56,8 +56,9 @@ class Reading:
 
 
 def read_labels(paths: Iterable[Path], reading: Reading) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """The pairs (`complex`, `simple`, `language`, `group`) and their labels, null where unjudged."""
-    pairs, answers, lists = [], [], []
+    """The pairs (both sides, `language`, `group`) and their labels, null where unjudged."""
+    pairs, answers = [], []
+    lists: list[set[str] | None] = []
     for path in paths:
         rows, columns, group = (_from_dataset if path.is_dir() else _from_table)(path, reading)
         pairs.append(rows.select(*SIDES, "language", group=_group(path, rows, group, reading)))
@@ -66,9 +67,9 @@ def read_labels(paths: Iterable[Path], reading: Reading) -> tuple[pl.DataFrame, 
         answers.append(_answers(path, flags, reading, len(rows)))
         lists += _names(named, reading) if named else [None] * len(rows)
     labels = pl.concat(answers, how="diagonal").drop(PLACE)
-    found = _from_names(lists) | {column.name: column for column in labels.get_columns()}
+    found = labels.to_dict()
     for name, listed in _from_names(lists).items():
-        found[name] = found[name].fill_null(listed)
+        found[name] = found[name].fill_null(listed) if name in found else listed
     if not found:
         raise ForgeError("The label columns are empty. Fill them in, or name others with --labels.")
     labels = pl.DataFrame(found)

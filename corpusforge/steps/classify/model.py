@@ -1,6 +1,7 @@
 """A classifier: one yes-or-no head for each label, kept in a folder as one JSON file."""
 
 import json
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cache
@@ -26,7 +27,6 @@ FORMAT = 1
 # The heads that decide a pair's `label`; every other head is an operation. Only the shipped
 # classifier has the last, which asks whether an aligned pair is parallel, and reads its `score`.
 PARALLEL, SIMPLER, FAITHFUL = "parallel", "simpler", "_faithful"
-_COUNTED_WORDS = 1000
 
 
 @dataclass(frozen=True)
@@ -76,7 +76,7 @@ class Classifier:
         cls, pairs: pl.DataFrame, labels: pl.DataFrame, exclusive: bool, encoder: Encoder | None
     ) -> Self:
         """`labels` has a boolean column for each head, null where a pair was not judged."""
-        counts = _common_words(pairs)
+        counts = _count_words(pairs)
         features = pair_features(pairs, counts, encoder)
         heads = {
             column.name: Head.fit(features, column)
@@ -94,7 +94,9 @@ class Classifier:
         """Each head's probability for each pair. Of exclusive operations, the likeliest gets 1."""
         if self.language_blind:
             pairs = pairs.with_columns(language=pl.lit("und"))
-        features = pair_features(pairs, self.word_counts, encoder)
+        # A new topic's words are common in its own texts, which the training pairs cannot show.
+        counts = Counter(self.word_counts) + _count_words(pairs) if self.word_counts else None
+        features = pair_features(pairs, counts, encoder)
         if FAITHFUL in self.heads:
             features = features.with_columns(link_odds(pairs["score"]))
         found = {name: head.predict(features) for name, head in self.heads.items()}
@@ -153,9 +155,9 @@ def _head(stored: Mapping[str, Any]) -> Head:
     return head
 
 
-def _common_words(pairs: pl.DataFrame) -> dict[str, int]:
-    """In how many distinct texts each of the commonest words stands. All others count as rare."""
+def _count_words(pairs: pl.DataFrame) -> Counter[str]:
+    """In how many distinct texts each word stands, in alphabetical order."""
     lists = by_language(pairs, word_lists)
     texts = pl.concat(lists[side] for side in SIDES).unique().rename("word")
     counts = texts.list.unique().explode().drop_nulls().value_counts()
-    return dict(counts.sort("count", "word", descending=True).head(_COUNTED_WORDS).rows())
+    return Counter(dict(counts.sort("word").rows()))

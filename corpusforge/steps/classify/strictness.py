@@ -19,7 +19,7 @@ ALIGNED = pl.col("origin") == "aligned"
 
 
 def raised_bars(labelled: pl.LazyFrame) -> dict[str, float]:
-    """For each language that needs one, the lowest bar at which accepted pairs are precise enough."""
+    """For each language that needs it, the lowest bar that makes accepted pairs precise enough."""
     accepted = labelled.filter(ALIGNED, pl.col("label") == "simplification")
     groups = accepted.group_by("language").agg("parallel").sort("language").collect()
     bars = {}
@@ -27,5 +27,6 @@ def raised_bars(labelled: pl.LazyFrame) -> dict[str, float]:
         best_first = np.sort(chances.to_numpy())[::-1]
         precision = np.cumsum(best_first) / np.arange(1, len(best_first) + 1)
         if len(best_first) >= _MIN_PAIRS and precision[-1] < _PRECISION:
-            bars[language] = min(float(best_first[np.argmax(precision < _PRECISION)]), _HIGHEST_BAR)
+            enough = best_first[precision >= _PRECISION]
+            bars[language] = float(enough.min(initial=_HIGHEST_BAR))
     return bars

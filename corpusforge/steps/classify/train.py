@@ -1,4 +1,4 @@
-"""`forge train classifier`: fit on a user's labels, and say by cross-validation how well it went."""
+"""`forge train classifier`: fit on a user's labels, and cross-validate the result."""
 
 from functools import partial
 from pathlib import Path

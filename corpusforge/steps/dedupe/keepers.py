@@ -10,7 +10,8 @@ import numpy as np
 import polars as pl
 
 from corpusforge.dataset.shards import SHARD_ROWS, Shard
-from corpusforge.similarity.minhash import Banding, Rows, candidates
+from corpusforge.similarity.buckets import Rows
+from corpusforge.similarity.minhash import Banding, candidates
 from corpusforge.similarity.shingles import jaccard
 from corpusforge.text.facts import facts_differ
 from corpusforge.text.languages import Language, by_language
@@ -38,7 +39,7 @@ class Search:
 
 
 def find_duplicates(keys: pl.DataFrame, search: Search) -> pl.DataFrame:
-    """The rows to reject, by `shard` and `_row`, each with its reason and the row that it repeats."""
+    """The rows to reject, by `shard` and `_row`, with the reason and the row that each repeats."""
     sizes = [shard.rows for shard in search.shards]
     ranked = (
         keys.with_columns(shard=pl.Series(np.repeat(np.arange(len(sizes), dtype=np.uint32), sizes)))
@@ -79,7 +80,9 @@ def _near_duplicates(ranked: pl.DataFrame, search: Search) -> pl.DataFrame:
     sketch, groups = ranked["sketch"].to_numpy(), ranked["group"].to_numpy()
 
     def proposed(among: Rows) -> pl.DataFrame:
-        better, worse = (among[r] for r in candidates(sketch[among], search.banding, groups[among]))
+        better, worse = (
+            among[r] for r in candidates(sketch[among], search.banding, groups=groups[among])
+        )
         allowed = ranked.select(_may_replace(pl.lit(better), pl.lit(worse))).to_series()
         return pl.DataFrame({"better": better, "worse": worse}).filter(allowed)
 
