@@ -53,7 +53,7 @@ class Aligner:
         if self.meaning is None:
             return log_odds
         moved = self.meaning.log_odds(with_meaning(evidence, log_odds, answers)) - log_odds
-        return log_odds + np.float32(trust) * moved * in_doubt(log_odds)
+        return np.where(in_doubt(log_odds), log_odds + np.float32(trust) * moved, log_odds)
 
     def write(self, folder: Path) -> None:
         stored = {

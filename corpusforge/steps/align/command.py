@@ -17,7 +17,7 @@ from corpusforge.similarity.encoder import DEFAULT_ENCODER
 from corpusforge.steps.align import mining
 from corpusforge.steps.align.aligner import DEFAULT_MIN_SCORE, Aligner, shipped
 from corpusforge.steps.align.bundles import repartition
-from corpusforge.steps.align.linking import consult, link
+from corpusforge.steps.align.linking import Advice, consult, link
 from corpusforge.steps.align.options import EncoderName, encoder_name, load_encoder
 from corpusforge.steps.align.pairing import PairBy, Pairing
 
@@ -73,7 +73,8 @@ def align(
     pairing = Pairing(job, complex, simple)
     pairing.pair(pair_by, document_pairs)
     bundles = repartition(job, pairing)
-    advice, notes = {}, []
+    advice: dict[int, Advice] = {}
+    notes: list[str] = []
     if loaded := load_encoder(encoder, job.workers):
         if aligner.meaning:
             advice, notes = consult(job, bundles, aligner, loaded)

@@ -26,8 +26,9 @@ OPENING_SENTENCES = 60
 
 _DIMENSIONS = 1024
 _SHORTLIST = 8
-_DOCUMENTS_AT_ONCE = 20_000
-_LEAST_COSINE = 0.2
+_DOCUMENTS_AT_ONCE = 4096
+# Enough for documents whose names agree, and for those with nothing but their content.
+_LEAST_COSINE, _SURE_COSINE = 0.1, 0.2
 # How many times closer than any rival two documents must be.
 _LEAD = 1.25
 _STUB_WORDS = 60
@@ -106,45 +107,46 @@ class Contents:
         vectors = unit(csr_array((weights.astype(np.float32), columns, starts), shape=shape))
         return cls(complex_, simple, vectors[: len(complex_)], vectors[len(complex_) :], hashes)
 
-    def closest(self) -> pl.DataFrame:
-        """The `complex` and `simple` documents that are each other's closest, and by how much."""
-        shortlist = self._shortlist()
-        cosine = pl.col("cosine")
-        rivals = [
-            cosine.top_k(2).sum().over(side) - cosine.max().over(side) for side in ("row", "column")
-        ]
-        best = shortlist.with_columns(rival=pl.max_horizontal(rivals)).filter(
-            cosine == cosine.max().over("row"), cosine == cosine.max().over("column")
+    def closest(self, *, look_alikes: bool = False) -> pl.DataFrame:
+        """The `complex` and `simple` documents that are each other's closest, and at all close.
+
+        `rival` is the next highest `cosine` that either has.
+        """
+        cosine, ends = pl.col("cosine"), ("row", "column")
+        rivals = [(cosine.top_k(2).sum() - cosine.max()).over(end) for end in ends]
+        best = (
+            self._shortlist(look_alikes)
+            .with_columns(rival=pl.max_horizontal(rivals))
+            .filter(cosine == cosine.max().over(end) for end in ends)
+            .unique("row", maintain_order=True)
+            .unique("column", maintain_order=True)
         )
-        best = best.unique("row", maintain_order=True).unique("column", maintain_order=True)
-        ones, others = self.complex[best["row"]], self.simple[best["column"]]
         return best.select(
             "cosine",
             "rival",
-            complex=ones["document"],
-            simple=others["document"],
-            alike_only=_only_alike(ones, others),
+            complex=self.complex["document"].gather(best["row"]),
+            simple=self.simple["document"].gather(best["column"]),
         )
 
     def pairs(self) -> pl.DataFrame:
         """The closest documents that are surely about the same thing."""
         cosine = pl.col("cosine")
-        return self.closest().filter(
-            cosine >= _LEAST_COSINE, cosine >= _LEAD * pl.col("rival"), ~pl.col("alike_only")
-        )
+        return self.closest().filter(cosine >= _SURE_COSINE, cosine >= _LEAD * pl.col("rival"))
 
-    def _shortlist(self) -> pl.DataFrame:
-        found = [pl.DataFrame(schema={"row": pl.Int64, "column": pl.Int64})]
+    def _shortlist(self, look_alikes: bool) -> pl.DataFrame:
+        found = [pl.DataFrame(schema={"row": pl.Int64, "column": pl.Int64, "cosine": pl.Float32})]
         base = self._dense(self.simple_vectors)
         for start in range(0, len(self.complex), _DOCUMENTS_AT_ONCE):
             queries = self._dense(self.complex_vectors[start : start + _DOCUMENTS_AT_ONCE])
-            _, columns = nearest(queries, base, _SHORTLIST)
-            rows = np.repeat(np.arange(len(queries)) + start, columns.shape[1])
-            found.append(pl.DataFrame({"row": rows, "column": columns.ravel()}))
-        shortlist = pl.concat(found)
-        rows, columns = shortlist["row"].to_numpy(), shortlist["column"].to_numpy()
-        cosines = paired_dot(self.complex_vectors, self.simple_vectors, rows, columns)
-        return shortlist.with_columns(cosine=cosines)
+            _, neighbours = nearest(queries, base, _SHORTLIST)
+            rows = np.repeat(np.arange(len(queries)) + start, neighbours.shape[1])
+            columns = neighbours.ravel()
+            cosines = paired_dot(self.complex_vectors, self.simple_vectors, rows, columns)
+            near = pl.DataFrame({"row": rows, "column": columns, "cosine": cosines})
+            near = near.filter(cosines >= _LEAST_COSINE)
+            alike = _only_alike(self.complex[near["row"]], self.simple[near["column"]])
+            found.append(near if look_alikes else near.filter(~alike))
+        return pl.concat(found)
 
     def _dense(self, vectors: csr_array) -> Floats:
         """Signed feature hashing, which keeps dot products on average."""

@@ -1,6 +1,6 @@
 """The keys on which documents pair by name, from the strictest to the loosest.
 
-Each function gives a frame of `document` and `key` for one side's table of documents.
+Keys are frames of `document` and `key`, made from one side's table of documents.
 """
 
 from collections.abc import Iterator
@@ -23,15 +23,15 @@ def exact(documents: pl.DataFrame, column: str) -> pl.DataFrame:
     return documents.select("document", key=column)
 
 
-def folded(documents: pl.DataFrame, column: str = "title") -> pl.DataFrame:
+def folded(documents: pl.DataFrame) -> pl.DataFrame:
     return by_language(
         documents,
-        lambda rows, language: rows.select("document", key=title_key(pl.col(column), language)),
+        lambda rows, language: rows.select("document", key=title_key(pl.col("title"), language)),
     )
 
 
 def redirected(documents: pl.DataFrame, redirects: pl.LazyFrame) -> pl.DataFrame:
-    """Each document under every title that redirects to it. A link to a section is no alias."""
+    """Each document under every title that redirects to it."""
     if not redirects.collect_schema():
         return exact(documents, "title").clear()
     targets = documents.lazy().select(
@@ -44,13 +44,43 @@ def redirected(documents: pl.DataFrame, redirects: pl.LazyFrame) -> pl.DataFrame
 def file_names(complex_: pl.DataFrame, simple: pl.DataFrame) -> Iterator[Keys]:
     """Paths and then base names, less the words that mark a level: `Amazon-adv`, `easy_Amazon`."""
     path = pl.col("doc_id").str.replace(_SUFFIX, "")
-    for name in (path, path.str.replace(r"^.*[/\\]", "")):
+    for name in (path, _base_name(path)):
         words = [
             side.select("document", key=title_key(name).str.extract_all(_TOKEN))
             for side in (complex_, simple)
         ]
         for ends in ((), (-1,), (0,), (-1, 0)):
             yield _unmarked(words[0], ends), _unmarked(words[1], ends)
+
+
+def look_up(listed: pl.Series, documents: pl.DataFrame, aliases: pl.DataFrame) -> pl.DataFrame:
+    """The document that each `line` of a user's list names: by title, id, redirect or file."""
+    code = documents["language"].mode().min() or "und"
+    given = listed.to_frame("title").with_columns(language=pl.lit(code)).with_row_index("document")
+
+    def base_names(named: pl.DataFrame, column: str) -> pl.DataFrame:
+        return folded(named.with_columns(title=_base_name(pl.col(column))))
+
+    ways = [
+        (exact(given, "title"), exact(documents, "title")),
+        (exact(given, "title"), exact(documents, "doc_id")),
+        (folded(given), folded(documents)),
+        (folded(given), aliases),
+        (
+            base_names(given.filter(pl.col("title").str.contains(_SUFFIX)), "title"),
+            base_names(documents, "doc_id"),
+        ),
+    ]
+    found = pl.concat(
+        wanted.rename({"document": "line"}).join(keys, "key").sort("document")
+        for wanted, keys in ways
+    )
+    first = found.unique("line", keep="first").sort("line")
+    return first.select("line", pl.col("document").alias(listed.name))
+
+
+def _base_name(path: pl.Expr) -> pl.Expr:
+    return path.str.replace(_SUFFIX, "").str.replace(r"^.*[/\\]", "")
 
 
 def _unmarked(names: pl.DataFrame, ends: tuple[int, ...]) -> pl.DataFrame:

@@ -1,5 +1,6 @@
 """Deciding which complex document goes with which simple one. Each goes with at most one."""
 
+from itertools import chain, repeat
 from pathlib import Path
 from typing import Literal
 
@@ -7,6 +8,7 @@ import polars as pl
 
 from corpusforge.dataset.commands import Job
 from corpusforge.dataset.folder import Dataset
+from corpusforge.dataset.progress import log
 from corpusforge.dataset.schemas import SIDES
 from corpusforge.dataset.shards import Batch, Shard
 from corpusforge.steps.align import names
@@ -61,42 +63,22 @@ class Pairing:
 
     def _by_list(self, path: Path) -> None:
         table = read_document_pairs(path).with_row_index("line")
-        sides = [self._look_up(side, table) for side in SIDES]
+        sides = [
+            names.look_up(table[side], documents, self._aliases(side, documents))
+            for side, documents in self.documents.items()
+        ]
         found = sides[0].join(sides[1], "line", maintain_order="left")
         for side in SIDES:
             found = found.unique(side, keep="first", maintain_order=True)
         self._add(found, "list")
         if missed := len(table) - len(found):
             row = table.join(found, "line", "anti", maintain_order="left").row(0, named=True)
-            self.notes.append(
-                f"{missed:,} rows of {path.name} name a document that is absent or already paired, "
-                f"such as {row['complex']!r} with {row['simple']!r}."
+            note = (
+                f"{missed:,} of the {len(table):,} rows of {path.name} name a document that is "
+                "absent or already paired."
             )
-
-    def _look_up(self, side: str, table: pl.DataFrame) -> pl.DataFrame:
-        """The document that each row of a list names, by title, id or redirect."""
-        documents = self.documents[side]
-        code = documents["language"].mode().min() or "und"
-        given = table.select(document="line", title=side, language=pl.lit(code))
-        exact, folded = names.exact(given, "title"), names.folded(given)
-        ways = [
-            (exact, names.exact(documents, "title")),
-            (exact, names.exact(documents, "doc_id")),
-            (folded, names.folded(documents)),
-            (folded, self._aliases(side, documents)),
-            (
-                folded,
-                names.folded(
-                    documents.with_columns(pl.col("doc_id").str.replace(r"^.*/", "")), "doc_id"
-                ),
-            ),
-        ]
-        found = [
-            wanted.rename({"document": "line"}).join(keys, "key").sort("document")
-            for wanted, keys in ways
-        ]
-        first = pl.concat(found).unique("line", keep="first").sort("line")
-        return first.select("line", pl.col("document").alias(side))
+            self.notes.append(note)  # notes reach releases, so the titles go to the log alone
+            log.warning(f"{note} The first is {row['complex']!r} with {row['simple']!r}.")
 
     def _aliases(self, side: str, documents: pl.DataFrame) -> pl.DataFrame:
         return names.redirected(documents, self.datasets[side].scan("redirects"))
@@ -114,54 +96,51 @@ class Pairing:
         """Two wikis give one id to different pages, so by default the texts must agree too."""
         complex_, simple = (self.documents[side] for side in SIDES)
         tried: list[pl.DataFrame] = []
-        ids = (names.exact(complex_, "doc_id"), names.exact(simple, "doc_id"))
-        for way, keys in (("id", [ids]), ("file_name", names.file_names(complex_, simple))):
-            for ones, others in keys:
-                if len(self.pairs) == min(len(complex_), len(simple)):
-                    return
-                found = self._match(ones, others, way)
-                if found.is_empty() or any(map(found.equals, tried)):
-                    continue
+        ways = [("id", (names.exact(complex_, "doc_id"), names.exact(simple, "doc_id")))]
+        numbered = all(side["doc_id"].str.contains(r"^\d+$").all() for side in (complex_, simple))
+        files = () if numbered else names.file_names(complex_, simple)
+        for way, keys in chain(ways, zip(repeat("file_name"), files)):
+            if len(self.pairs) == min(len(complex_), len(simple)):
+                return
+            found = self._match(*keys, way)
+            if len(found) and not any(map(found.equals, tried)):
                 tried.append(found)
-                if trusted or self._agree(f"check names {len(tried)}", found):
+                if trusted or self._agree(f"check names {len(tried)}", found, way):
                     self._add(found, way)
-                if way == "id" and all(
-                    side["doc_id"].str.contains(r"^\d+$").all() for side in (complex_, simple)
-                ):
-                    return
 
     def _match(self, ones: pl.DataFrame, others: pl.DataFrame, way: str) -> pl.DataFrame:
-        """Free documents that alone have a key. Those that share one are set aside as namesakes."""
-        several = any(side["language"].n_unique() > 1 for side in self.documents.values())
-        keyed = []
-        for side, keys in zip(SIDES, (ones, others), strict=True):
-            free = keys.join(self.free(side).select("document", "language"), "document")
-            # "Berlin" is a title in many languages.
-            code = pl.col("language").str.replace("-.*", "") if several else pl.lit("")
-            named = free.filter(pl.col("key") != "")
-            keyed.append(
-                named.select(
-                    pl.col("document").alias(side), key=code + ":" + pl.col("key")
-                ).unique()
-            )
-        shared = (
-            keyed[0]
-            .group_by("key")
-            .agg("complex")
-            .join(keyed[1].group_by("key").agg("simple"), "key")
-        )
+        """Free documents that a key joins to one other. Any with several are kept as namesakes."""
+        shared = self._holders("complex", ones).join(self._holders("simple", others), "key")
         alone = (pl.col("complex").list.len() == 1) & (pl.col("simple").list.len() == 1)
-        self._namesakes.append(shared.filter(~alone).with_columns(paired_by=pl.lit(way)))
         found = shared.filter(alone).select(pl.col(*SIDES).list.first()).unique().sort(SIDES)
-        return found.filter(pl.col("complex").is_unique(), pl.col("simple").is_unique())
+        # Two titles may redirect to one page.
+        sole = pl.col("complex").is_unique() & pl.col("simple").is_unique()
+        rivals = found.filter(~sole).select(pl.concat_list(side) for side in SIDES)
+        namesakes = pl.concat([shared.filter(~alone).drop("key"), rivals])
+        self._namesakes.append(namesakes.with_columns(paired_by=pl.lit(way)))
+        return found.filter(sole)
 
-    def _agree(self, name: str, found: pl.DataFrame) -> bool:
+    def _holders(self, side: str, keys: pl.DataFrame) -> pl.DataFrame:
+        """The free documents under each key. Languages stay apart: many have a "Berlin"."""
+        several = any(each["language"].n_unique() > 1 for each in self.documents.values())
+        code = pl.col("language").str.replace("-.*", "") if several else pl.lit("")
+        free = self.free(side).select("document", "language")
+        named = keys.filter(pl.col("key") != "").join(free, "document")
+        return named.group_by(key=code + ":" + pl.col("key")).agg(
+            pl.col("document").unique().alias(side)
+        )
+
+    def _agree(self, name: str, found: pl.DataFrame, way: str) -> bool:
         """Whether most of a sample of these pairs are also each other's closest by content."""
         sample = found.gather_every(-(-len(found) // _SAMPLE))
         sides = [self.documents[side][sample[side]] for side in SIDES]
-        closest = self._contents(name, *sides).closest().filter(pl.col("cosine") >= 0.1)
-        agreeing = closest.join(sample, list(SIDES)).filter(~pl.col("alike_only"))
-        return 2 * len(agreeing) >= len(sample)
+        # Look-alikes are likely where real titles have failed to match, and where a lone file
+        # name cannot show which of its words marks the level.
+        titled = ~pl.col("doc_id").str.contains(pl.col("title"), literal=True)
+        lone = way == "file_name" and len(found) == 1
+        suspect = lone or all(side.select(titled.any()).item() for side in sides)
+        closest = self._contents(name, *sides).closest(look_alikes=not suspect)
+        return 2 * len(closest.join(sample, list(SIDES))) >= len(sample)
 
     def _settle_namesakes(self) -> None:
         """Where several documents have one name, the closest in content are paired."""
@@ -181,7 +160,6 @@ class Pairing:
             for side, each in zip(SIDES, members, strict=True)
         ]
         closest = self._contents("namesakes", *sides).closest()
-        closest = closest.filter(pl.col("cosine") >= 0.1, ~pl.col("alike_only"))
         found = closest.join(members[0], "complex").join(members[1], ["simple", "group"], "semi")
         found = found.sort("group").unique("complex", keep="first", maintain_order=True)
         self.pairs = pl.concat([self.pairs, found.select(self.pairs.columns)])
@@ -220,5 +198,5 @@ def _outlines(item: tuple[Shard, pl.DataFrame]) -> Batch:
         .with_columns(pl.col("language").first().over("document"))
     )
     parts = sentences.partition_by("language") or [sentences]
-    outlines = [outline(part, language(part["language"].min() or "und")) for part in parts]
+    outlines = [outline(part, language(str(part["language"].first() or "und"))) for part in parts]
     return Batch(pl.concat(outlines))

@@ -50,7 +50,7 @@ def pair_rows(
             .when("simple_damaged")
             .then(pl.lit("a simple sentence lost words in extraction")),
         )
-        .drop(pl.col("^(complex|simple)_(damaged|language|redistributable)$"))
+        .drop(pl.selectors.ends_with("_damaged", "_language", "_redistributable"))
     )
     return PAIRS.conform(with_pair_ids(pairs))
 

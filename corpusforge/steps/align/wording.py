@@ -31,6 +31,8 @@ if TYPE_CHECKING:
 Columns = dict[str, NDArray[Any]]
 
 _AROUND = [(-1, -1), (1, 1), (0, -1), (0, 1), (-1, 0), (1, 0)]
+# A text that was never split would otherwise be copied whole for each of its many candidates.
+_MOST_CHARACTERS = 3000
 
 
 @dataclass(frozen=True)
@@ -47,7 +49,7 @@ class Evidence:
 
 
 def gather(texts: pl.Series, layout: Layout, language: Language) -> Evidence:
-    found = Words.of(texts, language)
+    found = Words.of(texts.str.head(_MOST_CHARACTERS), language)
     grams = tfidf(found.grams(), layout.bounds)
     links = propose(layout, unit(grams))
     words = found.words()
@@ -104,7 +106,8 @@ def _rarest(stems: csr_array, links: Candidates) -> Columns:
 
 def _top(links: Candidates) -> Floats:
     """The weight of a term that one sentence alone has, in each link's documents."""
-    return np.log(np.diff(links.layout.bounds) + 1, dtype=np.float32)[links.document]
+    weights: Floats = np.log(np.diff(links.layout.bounds) + 1, dtype=np.float32)
+    return weights[links.document]
 
 
 def _numbers(words: csr_array, vocabulary: pl.Series, links: Candidates) -> Columns:
