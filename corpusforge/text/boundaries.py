@@ -71,6 +71,8 @@ class Boundaries:
             return word + mark not in self.language.titles or self._opens_sentence(following)
         if at - start <= REACH and before.strip() == token and _ENUMERATOR.fullmatch(token):
             return False
+        if len(word) == 1 and before[:-2].rpartition(" ")[2] in self.language.before_letters:
+            return True
         return self._dot_ends(word, following, closed=bool(tail))
 
     def _dot_ends(self, word: str, following: str, closed: bool) -> bool:

@@ -74,10 +74,10 @@ def word_rank(tokens: Tokens) -> NDArray[np.float64]:
 
     `look_up` comes first.
     """
-    logs = np.log(tokens.in_order(tokens.each(pl.col("rank"))))
+    ranks = tokens.in_order(tokens.each(pl.col("rank")))
     filled = tokens.lengths > 0
     place = tokens.starts[filled] + 0.75 * (tokens.lengths[filled] - 1)
-    below, above = logs[np.floor(place).astype(int)], logs[np.ceil(place).astype(int)]
+    below, above = (np.log(ranks[near(place).astype(int)]) for near in (np.floor, np.ceil))
     quartiles = np.full(len(filled), np.nan)
     quartiles[filled] = below + (above - below) * (place % 1)
     return quartiles

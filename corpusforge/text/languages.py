@@ -19,8 +19,8 @@ from corpusforge.dataset.errors import ForgeError
 PROFILES = Path(__file__).parent / "profiles"
 _TAG = re.compile(r"[a-z]{2,3}(-[a-z0-9]{1,8})*")
 _WORD_LISTS = (
-    "titles abbreviations before_numbers endings starters never_first never_last "
-    "function_words clauses"
+    "titles abbreviations before_numbers before_letters endings starters never_first "
+    "never_last function_words clauses"
 )
 
 
@@ -41,6 +41,7 @@ class Language:
     titles: frozenset[str]
     abbreviations: frozenset[str]
     before_numbers: frozenset[str]
+    before_letters: frozenset[str]
     starters: frozenset[str]
     never_first: frozenset[str]
     never_last: frozenset[str]

@@ -60,7 +60,7 @@ class Measures:
     def columns(self, names: Iterable[str]) -> pl.DataFrame:
         """`text`, and the named measures or readability formulas."""
         found = {}
-        for name in names:
+        for name in sorted(names, key=lambda name: name == "length"):
             if name in FORMULAS:
                 found[name] = self._readability[name]
             elif name != "text":
@@ -75,6 +75,8 @@ class Measures:
         """In words, as `word_count` has them. The texts are tidy, so counting spaces is enough."""
         if not self.language.spaced:
             return self._tokens.lengths
+        if "_tokens" in vars(self):  # they are counted already
+            return self._tokens.pieces_per_text
         return self.texts.str.count_matches(" ", literal=True) + 1
 
     def script_share(self) -> NDArray[np.float64]:

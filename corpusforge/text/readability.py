@@ -53,7 +53,7 @@ def readability_counts(tokens: Tokens, sentences: pl.Series | int) -> pl.DataFra
     """
     language = tokens.language
     word = pl.col("key")
-    letters = pl.col("word").str.replace_all(r"[^\p{L}\p{M}\p{N}]", "").str.len_chars()
+    letters = pl.col("word").str.replace_all(r"[^\p{L}\p{M}\p{N}]+", "").str.len_chars()
     forms = tokens.forms.select(
         letters=letters,
         nuclei=_matches(word, language.syllable),

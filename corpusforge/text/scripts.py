@@ -46,7 +46,7 @@ def scripts_of(dataset: Dataset, language: Language, column: str) -> tuple[str, 
 def script_share(tokens: Tokens, scripts: Sequence[str]) -> NDArray[np.float64]:
     """The share of each text's letters and marks that are in `scripts`; 0 if it has none."""
     word = pl.col("word")
-    letters = tokens.total(word.str.replace_all(r"[^\p{L}\p{M}]", "").str.len_chars())
+    letters = tokens.total(word.str.replace_all(r"[^\p{L}\p{M}]+", "").str.len_chars())
     foreign = tokens.total(word.str.count_matches(_foreign(scripts)))
     share: NDArray[np.float64] = (letters - foreign) / np.maximum(letters, 1)
     return share

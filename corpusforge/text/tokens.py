@@ -15,8 +15,8 @@ from corpusforge.text.words import WORD, spaced_out
 class Tokens:
     """The same words as `words` gives, for all of `texts` in a row.
 
-    `forms` lists each spelling once, as `word` and its folded `key`. Each token
-    has its index there in `form` and its text's index in `row`.
+    `forms` lists each spelling once, as `word` and its folded `key`. Each token has its index
+    there in `form`, and its text's index in `row`.
     """
 
     def __init__(self, texts: pl.Series, language: Language) -> None:
@@ -25,7 +25,7 @@ class Tokens:
         # only at the distinct pieces.
         spaced = pl.select(spaced_out(pl.lit(texts).fill_null(""), language)).to_series()
         pieces = spaced.str.split(" ")
-        self._pieces_per_text = pieces.list.len().to_numpy().astype(np.intp)
+        self.pieces_per_text = pieces.list.len().to_numpy().astype(np.intp)
         self._piece, distinct = _number(pieces.explode())
         self._words_per_piece, found = _words_in(distinct)
         self._form_of_word, spellings = _number(found)
@@ -49,7 +49,7 @@ class Tokens:
     @cached_property
     def starts(self) -> NDArray[np.intp]:
         """The index of each text's first token."""
-        first_pieces: NDArray[np.intp] = np.cumsum(self._pieces_per_text) - self._pieces_per_text
+        first_pieces: NDArray[np.intp] = np.cumsum(self.pieces_per_text) - self.pieces_per_text
         return self._before[first_pieces]
 
     @cached_property

@@ -18,6 +18,7 @@ CASES = [
     ("en", "Mira Holt (b. 1961 in Kent. England) is a poet. |(She is also a judge.) |We met."),
     ("en", "“Stop!” she cried. |Yahoo! Mail was down... and it stayed down."),
     ("en", "1. Open the box. |It won World War II. |Peace followed.[3] |So did trade."),
+    ("en", "It lost World War I. |Peace followed for Mira I. Holt at 30 ft. (9 m)."),
     ("en", "The bridge fell.|Nobody was hurt.|A crane came in 2019.|It left."),
     ("en", "Go to example.com or www.Example.Org for ASP.NET and java.lang.String help."),
     ("en", "He thanked\nDr. Holt.\n|She left."),

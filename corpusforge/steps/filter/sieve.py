@@ -12,7 +12,9 @@ from corpusforge.text.measures import Band, Measures
 from corpusforge.text.scripts import without_glosses
 
 GLOSSES = "glosses"
-_NO_FAILURES = pl.DataFrame(schema={"rule": pl.String, "detail": pl.String})
+_NO_FAILURES = pl.DataFrame(
+    schema={"row": pl.get_index_type(), "rule": pl.String, "detail": pl.String}
+)
 
 
 @dataclass(frozen=True)
@@ -36,7 +38,7 @@ class Sieve:
             before, rows = rows, by_language(rows, self._remove_glosses)
             counts[GLOSSES] = sum(int((before[c] != rows[c]).sum()) for c in self.columns)
         verdicts = by_language(rows, self._judge)
-        passed = verdicts["detail"] == ""
+        passed = verdicts["detail"].is_null()
         verdicts = verdicts.filter(~passed)
         failed = verdicts["failed_rules"]
         rejected = rows.filter(~passed).with_columns(failed.list.first().alias("reason"), *verdicts)
@@ -51,21 +53,22 @@ class Sieve:
         return rows.with_columns(**dict(zip(self.columns, bare, strict=True)))
 
     def _judge(self, rows: pl.DataFrame, language: Language) -> pl.DataFrame:
-        """Each row's `failed_rules`, and a `detail` that adds the side and what was measured."""
+        """Each row's `failed_rules`, and a `detail` that adds the side and what was measured.
+
+        Both are null for a row that passes.
+        """
         rules = list(self.text_rules.rules(language))
         failures = [_failures(rows, rule, "") for rule in self.row_rules]
         for column in self.columns:
             measured = self._measure(rows, column, language, rules)
             side = "" if column == "text" else f"{column} "
             failures += [_failures(measured, rule, side) for rule in rules]
-        # A line of nulls for every row puts the groups in order, with those that pass among them.
+        lines = pl.concat([_NO_FAILURES, *failures])
+        failed = pl.col("rule").unique(maintain_order=True) if len(self.columns) > 1 else "rule"
+        verdicts = lines.group_by("row").agg("detail", failed_rules=failed)
+        verdicts = verdicts.with_columns(pl.col("detail").list.join("; "))
         every = pl.select(row=pl.int_range(rows.height, dtype=pl.get_index_type()))
-        lines = pl.concat([every, _NO_FAILURES, *failures], how="diagonal")
-        verdicts = lines.group_by("row", maintain_order=True).agg("detail", failed_rules="rule")
-        failed = pl.col("failed_rules").list.drop_nulls()
-        if len(self.columns) > 1:
-            failed = failed.list.unique(maintain_order=True)
-        return verdicts.select(pl.col("detail").list.join("; "), failed)
+        return every.join(verdicts, on="row", how="left", maintain_order="left").drop("row")
 
     def _measure(
         self, rows: pl.DataFrame, column: str, language: Language, rules: Sequence[Rule]
