@@ -48,7 +48,7 @@ class Example:
         return cls(task.items, task.split, candidates, evidence.features(candidates, around))
 
     def labelled(self, features: dict[str, np.ndarray], pairs: pl.DataFrame) -> pl.DataFrame:
-        """`pairs` opens with two columns of row numbers. A large task does not drown the small ones."""
+        """`pairs` opens with two columns of row numbers. Large tasks are weighted down."""
         one, other = self.items[pairs[:, :2].to_numpy().T]
         weight = min(1.0, 300 / len(self.items)) ** 0.5
         rows = pl.DataFrame(features | {"true": one == other}).with_columns(weight=weight)

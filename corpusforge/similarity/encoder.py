@@ -2,14 +2,15 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property, partial
-from pathlib import Path
 
 import numpy as np
 
 from corpusforge.dataset.package import cache_folder
+from corpusforge.dataset.workers import all_cores
 from corpusforge.similarity.encoder_cache import VectorCache
 from corpusforge.similarity.encoder_int8 import Floats, Int8Model, unit
 from corpusforge.similarity.encoder_store import source_folder, stored_model
+from corpusforge.similarity.hub import local_model, model_revision
 from corpusforge.similarity.torch_process import TorchProcess, has_cuda
 
 DEFAULT_ENCODER = "sentence-transformers/LaBSE"
@@ -34,21 +35,22 @@ class Encoder:
     """
 
     def __init__(self, name: str = DEFAULT_ENCODER, workers: int | None = None) -> None:
-        self.name, self._workers = str(name), workers
+        local = local_model(name)
+        # As in sentence-transformers, a bare name is one of that library's own models.
+        self.name = str(local or (name if "/" in name else f"sentence-transformers/{name}"))
+        self._workers = workers
         _, record = stored_model(self.name)
         self.dimension = record.dimension
         self._device = "cuda" if has_cuda() else "cpu"
         self.chunk = _CHUNK[self._device]
         on_cpu = "int8" if record.converted else "float32"
         precision = "float16" if self._device == "cuda" else on_cpu
-        local = Path(self.name).expanduser()
-        self.identity = {
-            "model": local.resolve().name if local.is_dir() else self.name,
-            "revision": record.revision,
-            "precision": precision,
-        }
-        file = f"{record.revision}-{precision}.sqlite"
-        self._cache = VectorCache(cache_folder("embeddings") / file)
+        # torch reads the download, which another tool may have updated since the conversion.
+        settled = local or precision == "int8"
+        revision = record.revision if settled else model_revision(source_folder(self.name))
+        model = local.name if local else self.name
+        self.identity = {"model": model, "revision": revision, "precision": precision}
+        self._cache = VectorCache(cache_folder("embeddings") / f"{revision}-{precision}.sqlite")
 
     def embed(self, texts: Sequence[str]) -> Floats:
         """A row of length 1 for each text. Each distinct text is embedded once, ever."""
@@ -63,15 +65,14 @@ class Encoder:
         for start in range(0, len(missing), self.chunk):
             chunk = missing[start : start + self.chunk]
             fresh = [distinct[row] for row in chunk]
-            vectors[chunk] = unit(self._encode([text[:_MOST_CHARACTERS] for text in fresh]))
+            raw = self._encode([text[:_MOST_CHARACTERS] for text in fresh])
+            vectors[chunk] = unit(np.nan_to_num(raw, posinf=0, neginf=0))
             self._cache.write(fresh, vectors[chunk])
         return unit(vectors[rows])
 
     @cached_property
     def _encode(self) -> Callable[[Sequence[str]], Floats]:
-        from loky import cpu_count
-
-        threads = self._workers or cpu_count()
+        threads = self._workers or all_cores()
         if self.identity["precision"] == "int8":
             return Int8Model(stored_model(self.name, verify=True)[0], threads).encode
         function = "corpusforge.similarity.encoder_torch:encode"

@@ -10,10 +10,10 @@ import xxhash
 from filelock import FileLock
 
 from corpusforge.dataset.package import cache_folder
-from corpusforge.similarity.hub import digest_files, fetch_model, model_revision
+from corpusforge.similarity.hub import digest_files, fetch_model, local_model, model_revision
 from corpusforge.similarity.torch_process import TorchProcess
 
-_FORMAT = 1  # of a converted folder; raise it when the same model would give other vectors
+_FORMAT = 1  # of a converted folder
 _RECORD = "record.json"
 
 
@@ -37,8 +37,8 @@ def stored_model(name: str, *, verify: bool = False) -> tuple[Path, Record]:
     A name keeps the revision that it was converted from, so it needs neither the network nor
     the original weights again. A folder is known by its contents. `verify` reads every byte.
     """
-    local = Path(name).expanduser()
-    revision = model_revision(local.absolute()) if local.is_dir() else None
+    local = local_model(name)
+    revision = model_revision(local) if local else None
     label = "folder" if revision else re.sub(r"[^\w.-]+", "--", name)[-80:]
     key = xxhash.xxh3_64_hexdigest(f"{_FORMAT} {revision or name}".encode())
     folder = cache_folder("models") / f"{label}-{key}"

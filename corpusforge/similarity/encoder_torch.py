@@ -17,6 +17,7 @@ from transformers.utils import logging
 
 from corpusforge.dataset.errors import ForgeError
 from corpusforge.similarity.encoder_int8 import Floats, batches_by_width, unit
+from corpusforge.similarity.hub import first_line
 
 # Texts on which a faster route must agree with `SentenceTransformer.encode` before it is used.
 PROBES = [
@@ -39,12 +40,9 @@ def load(folder: Path, device: str = "cpu") -> Any:
     try:
         return SentenceTransformer(str(folder), device=device, local_files_only=True).float().eval()
     except Exception as error:  # every library under it has errors of its own
-        cause = (
-            str(error).strip().splitlines()[0].rstrip(".") if str(error).strip() else repr(error)
-        )
         raise ForgeError(
-            f"sentence-transformers cannot load the model in {folder}: {cause}. Name a whole "
-            "sentence-transformers model that needs no code of its own, or use --encoder none."
+            f"sentence-transformers cannot load the model in {folder}: {first_line(error)}. Name "
+            "a whole model that needs no code of its own, or use --encoder none."
         ) from None
 
 

@@ -18,8 +18,8 @@ EXACT_LIMIT = 100_000
 # Below this, starting torch costs more than the search.
 _GPU_FROM = 20_000
 _BLOCK = 16_384
-_REDUCED_WIDTH = 256
-_PROBES = 64
+_REDUCED_WIDTH = 384
+_PROBES = 128
 _SHORTLIST = 4  # the compressed index proposes this many times k, and true similarities decide
 
 
@@ -66,7 +66,6 @@ class Index:
         self._held: Any = None
         if len(base) >= _GPU_FROM and has_cuda():
             self.method, self._held = "gpu", TorchProcess()
-            self._held.call("corpusforge.similarity.search_torch:hold", base, "cuda")
         elif len(base) <= exact_limit:
             self.method, self._held = "exact", _single(base[:])
         else:
@@ -86,7 +85,8 @@ class Index:
         import faiss
 
         if self.method == "gpu":
-            return self._held.call("corpusforge.similarity.search_torch:search", queries, k)
+            function = "corpusforge.similarity.search_torch:search"
+            return self._held.call(function, self._base, queries, k)
         if self.method == "exact":
             return faiss.knn(queries, self._held, k, faiss.METRIC_INNER_PRODUCT)
         _, rows = self._held.search(queries, k * _SHORTLIST)
@@ -105,7 +105,7 @@ def dots(left: NDArray[np.floating], right: NDArray[np.floating]) -> Floats:
 
 
 def _compress(base: Vectors) -> Any:
-    """An inverted file of 4-bit codes over the leading principal components: 72 bytes a vector."""
+    """An inverted file of 4-bit codes over the leading principal components: 104 bytes a vector."""
     import faiss
 
     lists = int(2 * math.sqrt(len(base)))

@@ -1,25 +1,32 @@
 """A child process for whatever needs torch, which must stay out of the one that runs FAISS."""
 
+import os
+import threading
+import weakref
 from concurrent.futures import BrokenExecutor
+from contextlib import ExitStack
 from functools import cache
 from pkgutil import resolve_name
 from typing import Any, Self
 
 from corpusforge.dataset.errors import ForgeError
+from corpusforge.dataset.workers import local_pool
 
 
 class TorchProcess:
-    """Calls functions by name (`"module:function"`), so that only the child imports them."""
+    """Calls functions by name (`"module:function"`), so that only the child imports them.
+
+    The child ends with a `with` block, or else when this object or its own parent does.
+    """
 
     def __init__(self) -> None:
-        from loky import ProcessPoolExecutor
-
-        quiet = {"HF_HUB_DISABLE_TELEMETRY": "1", "HF_HUB_OFFLINE": "1"}
-        self._executor = ProcessPoolExecutor(max_workers=1, env=quiet)
+        stack = ExitStack()
+        self._pool, _ = stack.enter_context(local_pool(1))
+        self._close = weakref.finalize(self, stack.close)
 
     def call(self, function: str, *arguments: object) -> Any:
         try:
-            return self._executor.submit(_call, function, *arguments).result()
+            return self._pool.submit(_call, function, *arguments).result()
         except BrokenExecutor:
             raise ForgeError(
                 "The process that holds the model was stopped, most likely for lack of memory. "
@@ -29,8 +36,8 @@ class TorchProcess:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, error: object, *_: object) -> None:
-        self._executor.shutdown(kill_workers=error is not None)
+    def __exit__(self, *_: object) -> None:
+        self._close()
 
 
 @cache
@@ -45,4 +52,8 @@ def has_cuda() -> bool:
 
 
 def _call(function: str, *arguments: object) -> Any:
+    from tqdm import tqdm
+
+    os.environ |= {"HF_HUB_DISABLE_TELEMETRY": "1", "HF_HUB_OFFLINE": "1"}
+    tqdm.set_lock(threading.RLock())  # its own lock is a semaphore, which a killed child leaks
     return resolve_name(function)(*arguments)

@@ -1,4 +1,4 @@
-"""The ledger of a mining run: every input sentence by number, where it lies and what became of it."""
+"""A mining run's ledger: every input sentence by number, where it lies and what became of it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""The sentences of one language as numbers: compact enough to hold millions, and quick to compare."""
+"""One language's sentences as numbers: compact enough to hold millions, and quick to compare."""
 
 from __future__ import annotations
 

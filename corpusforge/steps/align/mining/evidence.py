@@ -37,6 +37,7 @@ def _compare(
     left, right = places[: len(rows)], places[len(rows) :]
     words, lengths = corpus.words(involved)
     columns = {"row": rows.astype(np.int32), "other": others.astype(np.int32)}
+    columns["copy"] = np.zeros(len(rows), bool)
     for view, terms in (("stems", corpus.stems), ("grams", corpus.grams)):
         matrix = terms.of(words, lengths)
         shared = paired_dot(matrix, matrix, left, right)
@@ -48,10 +49,10 @@ def _compare(
             f"{view}_shared": np.log1p(shared),
             f"{view}_unshared": np.log1p(np.maximum(less - shared, 0)),
         }
-        if view == "stems":  # within one corpus, a sentence with one word more is a reprint
+        if view == "stems" and not corpus.split:  # here a sentence with one word more is a reprint
             counts, has = np.diff(matrix.indptr), matrix.sign()
             differing = counts[left] + counts[right] - 2 * paired_dot(has, has, left, right)
-            columns["copy"] = (differing <= 1) & (not corpus.split)
+            columns["copy"] = differing <= 1
     shorter = np.minimum(lengths[left], lengths[right]).astype(np.float32)
     columns["shorter"] = np.log1p(np.minimum(shorter, 30))
     columns["length_ratio"] = shorter / np.maximum(lengths[left], lengths[right]).astype(np.float32)
@@ -136,7 +137,7 @@ def features(candidates: pl.DataFrame, around: Floats) -> dict[str, Floats]:
         first, second, crowd = np.moveaxis(ends[:, :, 3 * number : 3 * number + 3], 2, 0)
         rival = np.where(np.abs(likeness - first) < 1e-6, second, first)
         if view in _BY_MEANING:
-            # Encoders differ in where their cosines lie, so use the share of the way from the crowd to 1.
+            # Encoders' cosines lie in different ranges, so measure from the crowd up to 1.
             scale = np.maximum(1 - crowd.mean(axis=0), 0.05)
             del found[view]
         else:

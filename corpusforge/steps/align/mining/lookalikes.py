@@ -17,6 +17,7 @@ Mask = NDArray[np.bool_]
 _COPY_RATIO = 96  # of 100, by characters
 _FRAME = 0.5  # the share of words that two fillings of one template have in place, at least
 _TIGHT_FRAME = 0.7
+_MOST_SLOTS = 3
 _RARE = 5e-5  # a word's share of the corpus
 
 
@@ -49,7 +50,10 @@ def same_template(
     in_place = np.bincount(kept["pair"], kept["complex_end"] - kept["complex_start"], len(first))
     frame = in_place / np.maximum(np.maximum(*(each.list.len().to_numpy() for each in lists)), 1)
     template = np.zeros(len(first), bool)
-    if len(rows := np.flatnonzero(frame >= _FRAME)):
+    # Across two corpora a fact may be restated in a rewrite, which then changes much else too.
+    changes = np.bincount(edits.filter(pl.col("kind") != "keep")["pair"], minlength=len(first))
+    framed = (frame >= _FRAME) & ((changes <= _MOST_SLOTS) | (corpus is not None))
+    if len(rows := np.flatnonzero(framed)):
         one, other = first[rows], second[rows]
         template[rows] = facts_changed(one, other, language) & facts_changed(other, one, language)
     if corpus is not None:

@@ -76,7 +76,7 @@ def _fetch(task: tuple[Piece, pl.DataFrame]) -> Batch:
 
 
 def _check(language: Language, sample: pl.Series | None, min_score: float, chunk: _Chunk) -> Batch:
-    """`sample` is given for one corpus, where copies are dropped and the simpler side is unknown."""
+    """Only one corpus has a `sample`: there copies are dropped and the simpler side is chosen."""
     links = chunk.links
     sentences = pl.concat([shard.read() for shard in chunk.sentences], how="diagonal_relaxed")
     rows = [np.searchsorted(sentences["_number"], links[end]) for end in ("first", "second")]

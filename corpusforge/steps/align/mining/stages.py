@@ -56,8 +56,10 @@ class Miner:
 
         def search(block: range) -> Batch:
             partners = self._blocks[block]
-            found = evidence.neighbours_by_meaning(index_of(partners), vectors, block, partners)
-            return Batch(pl.DataFrame(found, ["row", "other"], orient="col"))
+            rows, others = evidence.neighbours_by_meaning(
+                index_of(partners), vectors, block, partners
+            )
+            return Batch(pl.DataFrame({"row": rows, "other": others}))
 
         stage = self._job.map(self._named("search"), search, list(self._blocks), local=True)
         index_of.cache_clear()
