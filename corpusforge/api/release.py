@@ -1,4 +1,4 @@
-"""`forge release`: classify and dedupe what needs it, then build the version and put it in place."""
+"""`forge release`: classify and dedupe what needs it, then build the version and move it in."""
 
 import logging
 from collections.abc import Iterator
@@ -62,7 +62,7 @@ def release(
         Option(
             "An earlier version, or a folder of them, that is not under --output.",
             metavar="DIR",
-            fingerprint=False,  # a folder of versions grows; the manifest lists those that were used
+            fingerprint=False,  # a folder of versions grows; the manifest lists those used
         ),
     ] = None,
     keep_out: Annotated[
@@ -160,7 +160,8 @@ def _refuse_nesting(folder: Path) -> None:
     for parent in folder.resolve().parents:
         if (parent / MANIFEST).is_file() and (parent / "data").is_dir():
             raise ForgeError(
-                f"{shown(folder)} would lie inside the dataset {shown(parent)}. Choose another output."
+                f"{shown(folder)} would lie inside the dataset {shown(parent)}. "
+                "Choose another output."
             )
 
 

@@ -13,7 +13,7 @@ from corpusforge.quality.funnel import funnel
 from corpusforge.quality.pages import Histogram, histogram, mark_changes, render
 from corpusforge.quality.statistics import describe
 from corpusforge.text.languages import Language, by_language, language
-from corpusforge.text.readability import with_readability
+from corpusforge.text.readability import has_formulas, with_readability
 from corpusforge.text.words import word_count
 
 PLOTTED_ROWS = 5_000
@@ -38,7 +38,7 @@ _TAGS = ("reason", "split", "language", "label", "origin")
 
 
 def write_report(dataset: Dataset, path: Path, statistics: dict[str, Any] | None = None) -> None:
-    """`statistics` are those of `describe`, if the caller has them. A release has no rejected rows."""
+    """`statistics` are those of `describe`, if the caller has them already."""
     statistics = statistics or describe(dataset.scan())
     release = dataset.manifest.release
     plotted = _sample(dataset.shards(), PLOTTED_ROWS)
@@ -173,8 +173,8 @@ def _text_plots(rows: pl.DataFrame, columns: tuple[str, ...]) -> list[Histogram 
         .value_counts()
         .sort("count", "language", descending=[True, False])
     )
-    for code in codes["language"].head(_PLOTTED_LANGUAGES):
-        own, profile = rows.filter(pl.col("language") == code), language(code)
+    for profile in filter(has_formulas, map(language, codes["language"][:_PLOTTED_LANGUAGES])):
+        own = rows.filter(pl.col("language") == profile.code)
         scores = {
             name: with_readability(own.select(name), name, profile)["fkgl"] for name in columns
         }

@@ -86,7 +86,9 @@ def _index(
 
 def _with_sentences(texts: pl.DataFrame, language: Language) -> pl.DataFrame:
     """Each text, and after them the sentences of those that hold several."""
-    several = texts.filter(pl.col("joined") | pl.col("text").str.contains(_INNER_STOP))
+    # Where a model has to guess the boundaries, only texts known to be joined are worth its time.
+    stopped = pl.col("text").str.contains(_INNER_STOP) & (language.splitter == "stops")
+    several = texts.filter(pl.col("joined") | stopped)
     split = [split_sentences(text, language) for text in several["text"].to_list()]
     sentences = (
         several.with_columns(text=pl.Series(split, dtype=pl.List(pl.String)))

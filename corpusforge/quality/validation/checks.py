@@ -135,10 +135,8 @@ def _check_leaks(shards: Sequence[Shard], nearness: Nearness | None) -> Check:
         count += len(leaking)
         for row in leaking[:EXAMPLES]:
             other = ties.row[(ties.node == touched[row]) & others[ties.row]][0]
-            faults.append(
-                f"row {rows['id'][int(row)]} of {split} shares {Role(ties.role[touched[row]]).noun} "
-                "with row {} of {}".format(*rows.row(int(other)))
-            )
+            one, another = (f"row {id_} of {name}" for id_, name in rows[[row, other]].rows())
+            faults.append(f"{one} shares {Role(ties.role[touched[row]]).noun} with {another}")
     return Check.of("leaks", _NO_LEAK, faults, count)
 
 

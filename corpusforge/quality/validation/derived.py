@@ -13,9 +13,10 @@ def script_share(text: pl.Expr, language: Language) -> pl.Expr:
     if not language.scripts:
         return pl.lit(None, pl.Float64)
     own = "".join(rf"\p{{{script}}}" for script in language.scripts)
-    letters = text.str.replace_all(r"\P{L}+", "").str.len_chars()
     foreign = text.str.count_matches(rf"[\p{{L}}--[{own}]]")
-    return pl.when(letters > 0).then(1 - foreign / letters)
+    # Counting letters is slow, and needed only in the few texts that mix scripts.
+    letters = pl.when(foreign > 0).then(text).str.replace_all(r"\P{L}+", "").str.len_chars()
+    return pl.when(text.str.contains(r"\p{L}")).then(1 - (foreign / letters).fill_null(0))
 
 
 _MEASURES: dict[str, Callable[[pl.Expr, Language], pl.Expr]] = {
@@ -31,6 +32,11 @@ _DERIVED = {
 
 def derivable(columns: Collection[str]) -> list[str]:
     return [name for name, (text, _) in _DERIVED.items() if text in columns and name not in columns]
+
+
+def measured_text(column: str) -> str:
+    """The text that a derived column measures. Any other column stands for itself."""
+    return _DERIVED[column][0] if column in _DERIVED else column
 
 
 def with_derived(rows: pl.DataFrame, wanted: Collection[str]) -> pl.DataFrame:

@@ -6,7 +6,9 @@ about a whole column or the table sees all rows at once, but only the columns th
 
 import json
 import os
+import re
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
@@ -16,13 +18,13 @@ import polars as pl
 from corpusforge.dataset.errors import ForgeError
 from corpusforge.dataset.figures import shown
 from corpusforge.dataset.shards import Shard
-from corpusforge.quality.validation.derived import derivable, with_derived
+from corpusforge.quality.validation.derived import derivable, measured_text, with_derived
 from corpusforge.quality.validation.suites import Suite, columns_named
 from corpusforge.quality.validation.verdict import EXAMPLES, Check
 
 # These are counted row by row, but each row's result depends on other rows.
 _ACROSS_ROWS = ("_be_unique", "_increasing", "_decreasing", "_z_scores_")
-_SHOWN_CHARACTERS = 120
+_SHOWN_CHARACTERS = 100
 
 
 @dataclass
@@ -78,28 +80,34 @@ class _Tally:
     def _name(self, rows: pl.DataFrame, place: int) -> str:
         row = rows.row(place, named=True)
         # For a measure of a text, the text says more than the figure does.
-        texts = [
-            name.partition("_")[0]
-            for name in self.columns
-            if name in derivable(row.keys() - {name})
-        ]
-        values = ", ".join(repr(row[name])[:_SHOWN_CHARACTERS] for name in texts or self.columns)
-        return f"row {row.get('id') or row.get('complex_id')}: {values}"
+        values = [self._excerpt(row[measured_text(name)]) for name in self.columns]
+        return f"row {row.get('id') or row.get('complex_id')}: {', '.join(values)}"
+
+    def _excerpt(self, value: object) -> str:
+        """A long text is cut round the place that a forbidden pattern matches."""
+        if isinstance(value, str) and len(value) > _SHOWN_CHARACTERS:
+            match = None
+            with suppress(KeyError, re.error):  # pandas takes patterns that Python does not
+                match = re.search(self.entry["kwargs"]["regex"], value)
+            start = max(match.start() - _SHOWN_CHARACTERS // 2, 0) if match else 0
+            value = f"{'…' if start else ''}{value[start : start + _SHOWN_CHARACTERS]}…"
+        return json.dumps(value, ensure_ascii=False, default=str)
 
 
 def prepare(suites: Sequence[Suite]) -> list[_Tally]:
     """Refuse an expectation that Great Expectations does not accept."""
+    configuration = _library().expectations.expectation_configuration.ExpectationConfiguration
     tallies = []
     for suite in suites:
         for number, entry in enumerate(suite.expectations, start=1):
             try:
-                made = _library().ExpectationSuite(name=suite.name, expectations=[entry])
+                made = configuration(**entry).to_domain_obj()
             except Exception as error:  # it raises its own, pydantic's and Python's
                 raise ForgeError(
-                    f"{shown(suite.path)}, expectation {number} ({entry['type']}): "
-                    f"{' '.join(str(error.__cause__ or error).split())} Correct it, or remove it."
+                    f"{shown(suite.path)}, expectation {number} ({entry.get('type')}): "
+                    f"{' '.join(str(error).split())}. Correct it, or remove it."
                 ) from error
-            tallies.append(_Tally(suite, entry, made.expectations[0]))
+            tallies.append(_Tally(suite, entry, made))
     return tallies
 
 

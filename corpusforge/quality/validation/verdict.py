@@ -30,8 +30,9 @@ class Check:
         return cls(name, rule, not faults, count or len(faults), [*faults[:EXAMPLES]])
 
     def __str__(self) -> str:
-        more = self.count - len(self.examples)
-        lines = [*self.examples, *([f"and {more:,} more"] if more > 0 else [])]
+        examples = self.examples if self.critical else self.examples[:2]
+        more = self.count - len(examples)
+        lines = [*examples, *([f"and {more:,} more"] if more > 0 else [])]
         head = f"{'FAILED' if self.critical else 'warning'} {self.name}: {self.rule}"
         return "\n".join([head, *(indent(line, "  ") for line in lines)])
 

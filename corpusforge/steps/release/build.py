@@ -75,9 +75,9 @@ def build_release(
     verdict = validate_dataset(draft, request.suites, selection.nearness)
     if verdict.failures:
         raise ForgeError(
-            f"{request.name} {request.version} failed validation, so it was not released.\n{verdict}\n"
-            "Correct these rows or drop them (`forge filter`, or --withdraw with their ids). To "
-            "change a rule, give --suite an edited copy of validation/pairs.json."
+            f"{request.name} {request.version} failed validation, so it was not released.\n"
+            f"{verdict}\nCorrect these rows or drop them (`forge filter`, or --withdraw with their "
+            f"ids). To change a rule, give --suite an edited copy of {request.suites[0].path}."
         )
     if verdict.warnings:
         log.warning(str(verdict))
@@ -89,7 +89,7 @@ def build_release(
 
 
 def _seal(manifest: Manifest, folder: Path) -> Dataset:
-    """List the folder's files as they are now, with the data first and in the order of its splits."""
+    """List the folder's files as they are now, the data first and in the order of its splits."""
     found = checksums(folder)
     found.pop(MANIFEST, None)
     splits = (manifest.release or {})["splits"]

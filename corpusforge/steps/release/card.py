@@ -128,7 +128,7 @@ def _as_text(value: object) -> str:
     """Every value in the template passes through here, and shows as the text that it is."""
     if isinstance(value, _Ready):
         return value
-    text = " ".join(str(value).split()).replace("&", "&amp;")
+    text = re.sub(r"\s+", " ", str(value)).replace("&", "&amp;")
     text = text.replace("<", "&lt;").replace(">", "&gt;")
     return re.sub(r"[\\`*\[\]|$~]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", text)
 

@@ -15,7 +15,7 @@ Labels = NDArray[np.int16]
 
 @dataclass(frozen=True)
 class Claims:
-    """`owner` is each node's split and `split` each row's. `obstacle` is a node that barred a row."""
+    """`owner` is each node's split and `split` each row's. `obstacle` is what barred a row."""
 
     ties: Ties
     owner: Labels

@@ -74,6 +74,6 @@ def _on_splits(request: Request, sizes: dict[str, int], rows: pl.DataFrame) -> I
     shares, total = request.shares or DEFAULT_SHARES, sum(sizes.values())
     due = {name: share / sum(shares.values()) for name, share in shares.items() if share}
     if empty := [name for name in due if name not in sizes]:
-        yield f"Left out {' and '.join(empty)}: the corpus is too small, in rows that can be parted."
+        yield f"Left out {' and '.join(empty)}: the corpus is too small or too tied up."
     elif any(abs(sizes[name] / total - share) > _NOTABLE_MISS for name, share in due.items()):
         yield "The shares are off by over two points, since rows that are tied stay together."

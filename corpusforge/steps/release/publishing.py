@@ -35,14 +35,11 @@ def publish(
         ),
     ] = None,
     public: Annotated[bool, Option("Let anyone download it; otherwise it is private.")] = False,
-    endpoint: Annotated[
-        str | None, Option("The Hub's address, if not $HF_ENDPOINT or the usual.", metavar="URL")
-    ] = None,
     suite: SuiteFiles = None,
 ) -> Figures:
     """Validate a release, upload it to the Hugging Face Hub, and tag its version.
 
-    The login is the one from `hf auth login` or $HF_TOKEN.
+    The login is the one from `hf auth login` or $HF_TOKEN, and $HF_ENDPOINT names another Hub.
     """
     facts = facts_of(release)
     verdict = validate_dataset(release, load_suites("pairs", suite))
@@ -59,7 +56,7 @@ def publish(
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
     from huggingface_hub import HfApi
 
-    hub = HfApi(endpoint=endpoint and endpoint.rstrip("/"))
+    hub = HfApi()
     try:
         repo = repo or facts["name"]
         repo = repo if "/" in repo else f"{hub.whoami()['name']}/{repo}"

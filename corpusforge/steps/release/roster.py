@@ -69,7 +69,7 @@ class Roster:
         self.set_aside(self._mask(rows.filter("machine", elsewhere)["row"]), "duplicate")
 
     def withdraw(self, ties: Ties, texts: pl.DataFrame, earlier: pl.Series) -> pl.Series:
-        """Set aside the rows that are named, and any others with their text. Gives that text's keys.
+        """Set aside the rows that are named, and others with their text. Gives that text's keys.
 
         One reference may be withdrawn alone: then what its item's other rows say is spared.
         """

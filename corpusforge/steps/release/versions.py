@@ -21,7 +21,8 @@ def check_name(name: str) -> None:
     ):
         raise ForgeError(
             f"--name {name!r} cannot name a folder and a Hub repository. Use up to 96 Latin "
-            "letters and digits, with single - _ or . between them. `title` in --card takes any text."
+            "letters and digits, with single - _ or . between them. A --card can give "
+            "any title."
         )
 
 
