@@ -8,7 +8,7 @@ import polars as pl
 
 from corpusforge.metrics.bleu import bleu_score, bleu_statistics
 from corpusforge.metrics.measures import Measure
-from corpusforge.metrics.ngrams import Counts, Floats, Mask, Ngrams, lay_out, ratio
+from corpusforge.metrics.ngrams import Counts, Floats, Mask, Ngrams, lay_out
 from corpusforge.metrics.sari import Variant, sari_scores, sari_statistics
 from corpusforge.text.languages import by_language
 from corpusforge.text.words import spaced_out
@@ -67,6 +67,6 @@ def _by_system(
     held_out = np.zeros_like(systems[0])
     for turn in range(turns.max()):
         held = role == first_reference + turn
-        weight = ratio(1.0 * (turn < turns), 1.0 * turns)
+        weight = (turn < turns) / np.maximum(turns, 1)
         held_out += statistics(held, references & ~held) * weight[:, None]
     return np.stack([*systems, held_out])

@@ -81,7 +81,8 @@ def sari_scores(statistics: Floats, variant: Variant) -> Floats:
         parts = _f1(ratio(right, made), ratio(right, wanted)).mean(axis=-1)
     else:
         parts = ratio(statistics[..., :3], statistics[..., 3:])
-    return 100 * np.concatenate([parts.mean(axis=-1, keepdims=True), parts], axis=-1)
+    scores: Floats = 100 * np.concatenate([parts.mean(axis=-1, keepdims=True), parts], axis=-1)
+    return scores
 
 
 def _f1(precision: Floats, recall: Floats) -> Floats:

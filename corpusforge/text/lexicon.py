@@ -127,9 +127,10 @@ class Lexicon:
     def _rules(self, language: Language) -> dict[Keys, list[_Rule]]:
         spoken = language.code.partition("-")[0]
         entries = [e for e in self.entries if (e.language or spoken).partition("-")[0] == spoken]
-        sides = (_keyed([entry[side] for entry in entries], language) for side in (0, 1))
+        phrases = _keyed([entry.complex for entry in entries], language)
+        results = _keyed([entry.simple for entry in entries], language)
         rules: dict[Keys, list[_Rule]] = {}
-        for entry, (spans, phrase), (_, result) in zip(entries, *sides, strict=True):
+        for entry, (spans, phrase), (_, result) in zip(entries, phrases, results, strict=True):
             if phrase and phrase != result:
                 rule = _Rule(entry, kind_of(phrase, result), _joints(entry.complex, spans), result)
                 rules.setdefault(phrase, []).append(rule)

@@ -27,7 +27,7 @@ def slots_for(
     whole, part = divmod(overlap, 1)
     extra = set(random.Random(seed).sample(range(len(questions)), round(part * len(questions))))
     return [
-        Slot(question, [writers[question.writer]] if question.writer in writers else [])
+        Slot(question, _author(question, writers))
         for number, question in enumerate(questions)
         for _ in range(int(whole) + (number in extra))
     ]
@@ -59,14 +59,16 @@ def open_slots(
         if spare[question]:
             spare[question] -= 1
         elif collected.task != "compare":
-            slots.append(
-                Slot(question, answered[question] | {writers.get(question.writer or "", "")})
-            )
+            slots.append(Slot(question, answered[question] | _author(question, writers)))
         elif holder in people:
             slots.append(Slot(question, set(people) - {holder}))
         else:
             slots.append(Slot(question, readers[question.item]))
     return slots
+
+
+def _author(question: Question, writers: Mapping[str, str]) -> set[str]:
+    return {name for pseudonym, name in writers.items() if pseudonym == question.writer}
 
 
 def deal(slots: Iterable[Slot], people: Sequence[str], seed: int, *, by_item: bool) -> Hands:

@@ -12,6 +12,7 @@ _BY_MACHINE = pl.col("origin").is_in(["aligned", "mined"])
 _VERDICT = pl.col("verdict")
 # A simplification this like another sentence, and this much less like its own, was misplaced.
 _LIKE_ANOTHER, _MARGIN = 0.7, 0.3
+_REACH = 100  # rows, as in a batch
 
 
 def answered(answers: pl.DataFrame) -> pl.DataFrame:
@@ -36,27 +37,22 @@ def writings(answers: pl.DataFrame) -> pl.DataFrame:
 
 
 def _better_fits(answers: pl.DataFrame) -> pl.Series:
-    """For each answer, another of its writer's sentences that it plainly belongs to, or null."""
+    """For each answer, a sentence sent out near its own that it plainly belongs to, or null."""
     from rapidfuzz.distance import Indel
     from rapidfuzz.process import extractOne
 
-    sent = dict(answers.group_by("person", maintain_order=True).agg("complex").iter_rows())
-    fits = []
-    for person, source, text in answered(answers).select("person", "complex", "written").rows():
-        least = max(_LIKE_ANOTHER, Indel.normalized_similarity(source, text) + _MARGIN)
-        scorer = Indel.normalized_similarity
-        best = (
-            extractOne(text, sent[person], scorer=scorer, score_cutoff=least)
-            if least <= 1
-            else None
-        )
+    sources, similarity, fits = answers["complex"].to_list(), Indel.normalized_similarity, []
+    for place, text in answered(answers.with_row_index()).select("index", "written").rows():
+        least = max(_LIKE_ANOTHER, similarity(sources[place], text) + _MARGIN)
+        near = sources[max(place - _REACH, 0) : place + _REACH] if least <= 1 else []
+        best = extractOne(text, near, scorer=similarity, score_cutoff=min(least, 1))
         fits.append(best[0] if best else None)
     return pl.Series(fits, dtype=pl.String)
 
 
 def reviews(answers: pl.DataFrame) -> pl.DataFrame:
     """`id`, `verdict` (or `disputed`), `correction`, `human_parallel`, `reason` and `detail`."""
-    accepts, corrects, rejects = ((v == _VERDICT).sum() for v in ("accept", "correct", "reject"))
+    accepts, corrects, rejects = (_VERDICT.eq(v).sum() for v in ("accept", "correct", "reject"))
     verdict = (
         pl.when(rejects > accepts + corrects)
         .then(pl.lit("reject"))

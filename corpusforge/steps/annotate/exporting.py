@@ -63,7 +63,10 @@ def annotate_export(
     people: Annotated[
         list[str], Option("Their names, or how many they are.", metavar="A,B", commas=True)
     ],
-    format: Annotated[Literal["xlsx", "html"], Option("Workbooks, or pages.")] = "xlsx",
+    format: Annotated[
+        Literal["xlsx", "html"] | None,
+        Option("Workbooks by default, but pages for compare, since only they time reading."),
+    ] = None,
     overlap: Annotated[
         float | None,
         Option(
@@ -161,6 +164,7 @@ def annotate_export(
         assignments=[each for batch in batches.values() for each in batch],
     )
     figures = _summary(study, names, {reason: n for reason, n in left_out.items() if n})
+    format = format or ("html" if task == "compare" else "xlsx")
     job.target.mkdir()
     study.write(job.target)
     for name, batch in batches.items():

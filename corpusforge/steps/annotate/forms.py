@@ -84,8 +84,9 @@ def make_form(task: Task, of_pairs: bool, customs: Customs) -> Form:
         aspects = _entries(customs.aspects, "--aspects") or _ASPECTS[task]
         return [ask(RATING + name, "choice", choices=scale, answers=True) for name in aspects]
 
-    labels = _entries(customs.labels, "--labels") or get_args(Operation)
-    labels = [name for name in labels if column_key(name) not in (NOT_PARALLEL, NO_OPERATION)]
+    listed = _entries(customs.labels, "--labels")
+    always = (NOT_PARALLEL, NO_OPERATION)
+    labels = [name for name in listed if column_key(name) not in always] or get_args(Operation)
     texts = ["complex", "simple"] if of_pairs and task != "write" else ["sentence"]
     match task:
         case "write":

@@ -22,7 +22,7 @@ from corpusforge.steps.annotate.collecting import ANSWERS, Collected, collect, i
 from corpusforge.steps.annotate.study import pseudonyms
 
 _PROVENANCE = ("title", "source", "url", "revision", "license")
-# What the classifier and labellers said of a text no longer holds once it is corrected.
+# What the classifier said of a text no longer holds once it is corrected.
 _OF_OLD_TEXT = ("label", "parallel", "operations", "several_operations", "facts_changed")
 
 
@@ -141,7 +141,7 @@ def _review(reviews: pl.DataFrame, shard: Shard) -> Batch:
         "verdict", *["human_parallel"] * (judged == "text")
     )
     rows = _updated(rows, decided)
-    stale = [name for name in (*_OF_OLD_TEXT, "human_operations") if name in rows]
+    stale = [name for name in _OF_OLD_TEXT if name in rows]
     rows = rows.with_columns(
         pl.coalesce("correction", judged).alias(judged),
         pl.col(*flags).fill_null(False),

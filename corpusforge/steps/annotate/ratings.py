@@ -11,6 +11,8 @@ import polars as pl
 from corpusforge.dataset.errors import ForgeError, unknown
 from corpusforge.dataset.figures import shown
 from corpusforge.dataset.userfiles import PLACE, column_key, read_table
+from corpusforge.text.keys import fold
+from corpusforge.text.languages import Language
 from corpusforge.text.tidy import tidy
 
 COLUMNS = (
@@ -59,10 +61,12 @@ def from_answers(answers: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def from_table(path: Path, columns: Mapping[str, str], language: str) -> pl.DataFrame:
+def from_table(path: Path, columns: Mapping[str, str], language: Language) -> pl.DataFrame:
     """A table with a row for each rating, or with a column for each aspect."""
     expected = [*columns.values(), *_WIDE_ASPECTS, *(n for names in ROLES.values() for n in names)]
     table = read_table(path, expected, places=True).cast(pl.String)
+    if table.is_empty():
+        raise ForgeError(f"{shown(path)} has no rows. Check that it is the filled file.")
     found = _roles(path, table, columns)
     wide = [] if "rating" in found else [name for name in table.columns if name in _WIDE_ASPECTS]
     if not (wide or "rating" in found) or not found.keys() & {"item", "simple"}:
@@ -80,16 +84,14 @@ def from_table(path: Path, columns: Mapping[str, str], language: str) -> pl.Data
     rows = rows.filter(~pl.col("rating").str.to_lowercase().is_in(_NO_RATING))
     if rows.is_empty():
         raise ForgeError(f"{shown(path)} has no ratings. Check that it is the filled file.")
+    aspect, number = (fold(pl.col(name), language) for name in ("aspect", "rating"))
+    rated = ("item", "condition", "complex", "simple")
     rows = rows.with_columns(
-        pl.col("complex", "simple").map_elements(tidy, return_dtype=pl.String),
-        number=pl.col("rating").str.replace(",", ".", literal=True).cast(pl.Float64, strict=False),
-        aspect=pl.col("aspect").str.to_lowercase()
-        if wide or "aspect" in found
-        else pl.lit("rating"),
+        pl.col(*rated, "rater", "level").map_elements(tidy, return_dtype=pl.String),
+        number=number.str.replace("[,٫]", ".").cast(pl.Float64, strict=False),
+        aspect=aspect.str.strip_chars(".:") if wide or "aspect" in found else pl.lit("rating"),
     ).with_columns(
-        unit=pl.concat_str(
-            "item", "condition", "complex", "simple", separator="\t", ignore_nulls=True
-        ),
+        unit=pl.concat_str(rated, separator="\t", ignore_nulls=True),
         item=pl.coalesce("item", "complex", "simple"),
     )
     _require_sound(path, rows)
@@ -97,7 +99,7 @@ def from_table(path: Path, columns: Mapping[str, str], language: str) -> pl.Data
         rating="number",
         person="rater",
         seconds=pl.lit(None, dtype=pl.Float64),
-        language=pl.lit(language),
+        language=pl.lit(language.code),
         references=pl.lit([], dtype=pl.List(pl.String)),
     ).select(COLUMNS)
 

@@ -59,8 +59,8 @@ def annotate_report(
 ) -> Figures:
     """Report means, agreement, operations, conditions and correlations from people's answers."""
     if (table := _task_answers(answers)) is None:
-        code = languages.language(language).code
-        rated = pl.concat(ratings.from_table(path, column or {}, code) for path in answers)
+        spoken = languages.language(language)
+        rated = pl.concat(ratings.from_table(path, column or {}, spoken) for path in answers)
         figures: Findings = {"task": "rate", "raters": rated["person"].drop_nulls().n_unique()}
         figures |= _of_ratings(rated, _scale_of(rated["rating"], scale), references)
     else:

@@ -52,6 +52,8 @@ class Reader:
         """The rows in which anything was filled."""
         expected = {name for form in self._forms for name in _columns(form)}
         table = read_table(path, expected, places=True)
+        if table.is_empty():
+            raise ForgeError(f"{shown(path)} has no rows. Ask for it again, or leave it out.")
         form = max(reversed(self._forms), key=lambda f: len(_columns(f).keys() & table.columns))
         keys = _columns(form)
         if not any(keys.get(name) in _answering(form) for name in table.columns):

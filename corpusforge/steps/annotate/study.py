@@ -84,10 +84,9 @@ class Study:
         try:
             entry = json.loads(path.read_bytes())
             for each in entry["assignments"]:
-                asked = each["question"].items()
-                each["question"] = Question(
-                    **{key: tuple(v) if isinstance(v, list) else v for key, v in asked}
-                )
+                asked = each["question"]
+                asked |= {key: tuple(asked[key]) for key in ("texts", "conditions", "references")}
+                each["question"] = Question(**asked)
             assignments = [Assignment(**each) for each in entry["assignments"]]
             return cls(
                 **entry | {"form": Form.from_json(entry["form"]), "assignments": assignments}

@@ -104,9 +104,9 @@ def test_unanswered_items_go_out_again_until_none_is_left(export, selected, writ
 
 
 def test_a_reader_gets_back_their_own_unanswered_trials(export, mined):
-    first = export(mined, task="compare", people=["a", "b"])
+    first = export(mined, task="compare", people=["a", "b"], format="xlsx")
     first.answer("a", lambda row: {"Ease": 3}, first=4)
-    second = export(mined, task="compare", people="a", unanswered=first.folder)
+    second = export(mined, task="compare", people="a", format="xlsx", unanswered=first.folder)
     assert {row["Text"] for row in second.sheet("a").rows} == {
         row["Text"] for row in first.sheet("a").rows[4:]
     }

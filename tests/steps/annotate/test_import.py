@@ -146,6 +146,12 @@ def test_a_csv_that_lost_its_letters_is_refused(export, sentences, tmp_path):
         round.take(as_csv(rows, tmp_path / "a.csv", "cp1252"))
 
 
+def test_a_sentence_that_a_spreadsheet_computed_is_still_known(export, pairs):
+    round = export(pairs([("=SUM adds figures.", "=SUM adds.")]), task="review", people="a")
+    round.answer("a", lambda row: {"Original": "#NAME?", "Simplified": "Err:509", "Verdict": "a"})
+    assert round.take().read().select("simple", "corrected").rows() == [("=SUM adds.", False)]
+
+
 def test_answers_need_their_study_and_their_dataset(export, selected, sentences, writing, tmp_path):
     round = export(selected, task="write", people="a")
     path = round.sheet("a").fill(writing).save(tmp_path / "back" / "a.xlsx")

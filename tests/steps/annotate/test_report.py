@@ -82,7 +82,7 @@ def test_rated_systems_are_told_apart_and_correlated(export, mined, simple_of, t
 
 
 def test_choices_by_condition_and_reading_level(export, mined, simple_of):
-    round = export(mined, task="compare", design="choice", people="a,b")
+    round = export(mined, task="compare", design="choice", people="a,b", format="xlsx")
     for person, level, likes_simple in (("a", "beginner", True), ("b", "advanced", False)):
         sheet = round.sheet(person)
         for row in sheet.rows:
@@ -90,7 +90,7 @@ def test_choices_by_condition_and_reading_level(export, mined, simple_of):
         sheet.rows[3]["Reading level"] = level
         sheet.save()
 
-    report = annotate_report(round.folder)
+    report = annotate_report(round.take())
     chosen = {
         level: conditions["reference"]["aspects"]["chosen"]["mean"]
         for level, conditions in report["levels"].items()

@@ -38,7 +38,7 @@ def test_shahmukhi_from_selection_to_release(tab, download, tmp_path):
             assert page.locator("textarea:focus:dir(rtl)").count() == 1
             page.keyboard.insert_text(page.inner_text("p.text").replace("آغاز", "مڈھ"))
             page.reload()
-            for key in ("Tab", "Tab", "5", "Enter"):
+            for key in ("Enter", "5", "Enter"):
                 page.keyboard.press(key)
         returned = download(page).parent
 

@@ -196,6 +196,14 @@ function next() {
   $("correction").focus();
 }
 
+// After writing, Enter leads to the marks while none is set, so that they are not passed over.
+function enter(target) {
+  const marks = [...form.querySelectorAll("[type=checkbox]")];
+  const written = target.name === "simplification" && target.value.trim();
+  if (written && !marks.some((mark) => mark.checked)) marks[0].focus();
+  else next();
+}
+
 // A number picks an option of the focused group. After a single choice, the focus moves on.
 function pick(group, number) {
   const option = group.querySelectorAll("input")[number - 1];
@@ -215,7 +223,7 @@ document.addEventListener("keydown", (event) => {
   if (command && (key === "s" || code === "KeyS")) saveFile();
   else if (key === "Enter" && event.repeat) return event.preventDefault();
   else if (key === "Enter" && event.shiftKey) go(place - 1);
-  else if (key === "Enter" && !target.matches("button, summary")) next();
+  else if (key === "Enter" && !target.matches("button, summary")) enter(target);
   else if (digit && !command && !key.startsWith("Arrow") && target.closest("fieldset")) {
     pick(target.closest("fieldset"), Number(digit[1]));
   } else return;
