@@ -32,7 +32,8 @@ def local_pool(workers: int) -> Iterator[tuple[Executor, int]]:
         workers,
         initializer=_follow_parent,
         initargs=(os.getpid(),),
-        env=dict.fromkeys(names, threads),
+        # loky would take a newly loaded model for a leak, and restart the worker without it.
+        env=dict.fromkeys(names, threads) | {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e15"},
     )
     try:
         yield pool, workers

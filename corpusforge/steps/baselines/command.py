@@ -96,7 +96,7 @@ def simplify(
     """Write a baseline's simplification of each complex sentence, for `forge evaluate`."""
     items = read_items(dataset, split, language)
     if after:
-        items = items.with_columns(complex=read_output(after, len(items), str(dataset)))
+        items = items.with_columns(complex=read_output(after, items, str(dataset)))
     system, run = find_system(with_), Run(job, items, job.call.arguments)
     outputs = apply(job, with_, system, system.load(run), items)
     job.target.write_bytes("".join(f"{line}\n" for line in outputs).encode())
