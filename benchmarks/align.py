@@ -11,14 +11,16 @@ import argparse
 import logging
 import os
 import random
+from contextlib import AbstractContextManager
 from pathlib import Path
+from unittest.mock import patch
 
 import polars as pl
 
 import corpusforge
 from benchmarks.align_baselines import best_match, dynamic_programming
 from benchmarks.fit_aligner import FITTED, read_json_lines, training_sets, write_json_lines
-from benchmarks.harness import DATA, forge, measured, scratch
+from benchmarks.harness import DATA, Cost, forge, measured, scratch
 from corpusforge.dataset.figures import table
 from corpusforge.dataset.folder import Dataset
 from corpusforge.dataset.package import cache_folder
@@ -33,7 +35,7 @@ from tests.datasets_by_hand import write_frame
 SETS = (*FITTED, "irekialf", "onestop", "plaba")
 FOLDS = 5
 THRESHOLDS = [step / 50 for step in range(50)]
-PEER_SAMPLE = 800
+PEER_SAMPLE = 640
 LONG_DOCUMENT = 5000
 
 
@@ -80,49 +82,39 @@ def quality(folder: Path) -> str:
 
 
 def speed(folder: Path, full: bool) -> str:
-    records = [read_json_lines(DATA / "documents" / f"vikidia-{side}.jsonl.xz") for side in SIDES]
-    chosen = [documents if full else documents[::4] for documents in records]
-    sides = [
-        _ingest(folder / side, documents) for side, documents in zip(SIDES, chosen, strict=True)
-    ]
-    texts = [text for dataset in sides for text in dataset.read()["text"]]
-    _make_embeddings_cold(folder / "cache")
+    sides, long, texts, opening = [], [], [], []
+    for side in SIDES:
+        documents = read_json_lines(DATA / "documents" / f"vikidia-{side}.jsonl.xz")
+        chosen = documents if full else documents[::4]
+        sides.append(_ingest(folder / side, chosen))
+        joined = {"id": "long", "title": "Long", "sentences": _sentences(documents)[:LONG_DOCUMENT]}
+        long.append(_ingest(folder / f"long-{side}", [joined]))
+        texts += _sentences(chosen)
+        opening.append([document["sentences"] for document in chosen[:40]])
 
-    runs = {"sentence-transformers, every sentence": (PEER_SAMPLE, _peer(texts))}
-    some = [
-        GoldDocument("", "en", one["sentences"], other["sentences"], frozenset())
-        for one, other in zip(chosen[0][:40], chosen[1], strict=False)
-    ]
-    with measured() as cost:
-        list(dynamic_programming(some))
-    runs["TF-IDF dynamic programming"] = (sum(len(d.complex + d.simple) for d in some), cost)
-    runs["forge align"] = (len(texts), forge("align", *(s.path for s in sides), "-o", folder / "a"))
-    plain = ("--encoder", "none", "--overwrite", "-o", folder / "b")
-    runs["forge align --encoder none"] = (
-        len(texts),
-        forge("align", *(s.path for s in sides), *plain),
-    )
-    long = [
-        _ingest(folder / f"long-{side}", [{"id": "long", "sentences": _first(documents)}]).path
-        for side, documents in zip(SIDES, records, strict=True)
-    ]
-    runs["  on two documents of 5,000"] = (
-        2 * LONG_DOCUMENT,
-        forge("align", *long, "--pair-by", "id", *plain),
-    )
+    def aligning(inputs: list[Dataset], *options: str) -> tuple[int, Cost]:
+        cost = forge(
+            "align", *(one.path for one in inputs), *options, "--overwrite", "-o", folder / "timed"
+        )
+        return sum(one.rows for one in inputs), cost
 
-    peer = PEER_SAMPLE / next(iter(runs.values()))[1].wall
-    rows = [
-        [
-            name,
-            count,
-            round(count / cost.wall),
-            round(count / cost.cpu),
-            count / cost.wall / peer,
-            round(cost.peak_mb) or None,
-        ]
-        for name, (count, cost) in runs.items()
-    ]
+    # The programs go first: a child's peak memory is never reported as less than its parent's.
+    with _cold_embeddings(folder / "cache"):
+        ours = {
+            "forge align": aligning(sides),
+            "forge align --encoder none": aligning(sides, "--encoder", "none"),
+            "  on two documents of 5,000": aligning(long, "--encoder", "none"),
+        }
+    peer = _embed_everything(texts)
+    runs = {
+        "LaBSE best match (its embedding alone)": (PEER_SAMPLE, peer),
+        "TF-IDF dynamic programming": _time_dynamic_programming(*opening),
+    } | ours
+    rows = []
+    for name, (count, cost) in runs.items():
+        rates = round(count / cost.wall), round(count / cost.cpu)
+        ratio = count / cost.wall / (PEER_SAMPLE / peer.wall)
+        rows.append([name, count, *rates, ratio, round(cost.peak_mb) or None])
     return table(rows, ["", "sentences", "a second", "a CPU-second", "ratio", "peak MB"], digits=1)
 
 
@@ -154,18 +146,30 @@ def _at_best(documents: list[GoldDocument], baseline) -> float:
     return max(score_links(documents, pairs)["link_f1"] for pairs in kept)
 
 
-def _first(documents: list[dict]) -> list[str]:
-    return [text for document in documents for text in document["sentences"]][:LONG_DOCUMENT]
+def _sentences(documents: list[dict]) -> list[str]:
+    return [text for document in documents for text in document["sentences"]]
 
 
-def _make_embeddings_cold(cache: Path) -> None:
+def _cold_embeddings(cache: Path) -> AbstractContextManager:
     Encoder()  # converting a model is done once, ever, and is not timed
     cache.mkdir()
     (cache / "models").symlink_to(cache_folder("models"))
-    os.environ["FORGE_CACHE"] = str(cache)
+    return patch.dict(os.environ, FORGE_CACHE=str(cache))
 
 
-def _peer(texts: list[str]):
+def _time_dynamic_programming(
+    complex_: list[list[str]], simple: list[list[str]]
+) -> tuple[int, Cost]:
+    documents = [
+        GoldDocument("", "en", *sides, frozenset()) for sides in zip(complex_, simple, strict=True)
+    ]
+    list(dynamic_programming(documents[:1]))  # its imports are not timed
+    with measured() as cost:
+        list(dynamic_programming(documents))
+    return sum(map(len, complex_ + simple)), cost
+
+
+def _embed_everything(texts: list[str]) -> Cost:
     """Its loading is not counted, whereas all of `forge align`'s is."""
     from sentence_transformers import SentenceTransformer
 
@@ -183,10 +187,10 @@ def main() -> None:
     arguments = parser.parse_args()
     logging.disable(logging.INFO)
     with scratch() as folder:
-        if arguments.only != "speed":
-            print(quality(folder), end="\n\n", flush=True)
         if arguments.only != "quality":
-            print(speed(folder, arguments.full))
+            print(speed(folder, arguments.full), end="\n\n", flush=True)
+        if arguments.only != "speed":
+            print(quality(folder))
 
 
 if __name__ == "__main__":

@@ -102,13 +102,14 @@ def _document(fields: dict[str, Any]) -> GoldDocument:
         return [tidy(text) for text in fields[side]]
 
     def indices(name: str, values: Any, side: str) -> tuple[int, ...]:
-        for index in listed(name, values, "sentence numbers"):
-            if type(index) is not int or not 0 <= index < len(fields[side]):
+        numbers = [str(index).removesuffix(".0") for index in listed(name, values, "numbers")]
+        for number in numbers:
+            if not (number.isdecimal() and int(number) < len(fields[side])):
                 raise ForgeError(
-                    f"`{name}` names {side} sentence {index!r}, and there are {len(fields[side])}. "
+                    f"`{name}` names {side} sentence {number}, and there are {len(fields[side])}. "
                     "Count from 0, with the complex sentence first."
                 )
-        return tuple(sorted(values))
+        return tuple(sorted(map(int, numbers)))
 
     def pairs(name: str) -> list[Any]:
         what = "[complex, simple] pairs"
@@ -135,7 +136,8 @@ def _from_wiki_manual(file: UserFile, records: Iterable[Record]) -> Iterator[Gol
     texts: dict[str, tuple[dict[Link, str], ...]] = defaultdict(lambda: ({}, {}))
     linked = defaultdict(list)
     for record in records:
-        label, *cells = (str(record.fields.get(str(n)) or "").strip() for n in range(1, 6))
+        filled = filter(None, (str(cell or "").strip() for cell in record.fields.values()))
+        label, *cells = [*filled, *[""] * 5][:5]
         verdict = _LABELS.get(re.sub(r"[\s_-]", "", label).lower())
         simple_id, complex_id = (_SENTENCE_ID.fullmatch(cell) for cell in cells[:2])
         if not (texts or simple_id or complex_id) and verdict is None:

@@ -4,7 +4,7 @@ import random
 
 LIGHTHOUSE = (
     [
-        "The Skerry Point lighthouse was constructed in 1871 from granite quarried on the mainland.",
+        "The Skerry Point lighthouse was constructed in 1871 from granite quarried nearby.",
         "Its lamp originally burned whale oil, and it was converted to electricity after the war.",
         "Several architectural historians have disputed the attribution of the gallery railings.",
         "The final keeper departed in 1988.",
