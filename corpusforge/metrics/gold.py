@@ -136,8 +136,7 @@ def _from_wiki_manual(file: UserFile, records: Iterable[Record]) -> Iterator[Gol
     texts: dict[str, tuple[dict[Link, str], ...]] = defaultdict(lambda: ({}, {}))
     linked = defaultdict(list)
     for record in records:
-        filled = filter(None, (str(cell or "").strip() for cell in record.fields.values()))
-        label, *cells = [*filled, *[""] * 5][:5]
+        label, *cells = (str(record.fields.get(str(n)) or "").strip() for n in range(1, 6))
         verdict = _LABELS.get(re.sub(r"[\s_-]", "", label).lower())
         simple_id, complex_id = (_SENTENCE_ID.fullmatch(cell) for cell in cells[:2])
         if not (texts or simple_id or complex_id) and verdict is None:

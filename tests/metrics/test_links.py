@@ -105,3 +105,9 @@ def test_an_unknown_label_is_named(tmp_path):
     path = wiki_manual(tmp_path / "gold.tsv", "maybe\t1-0-0-0\t1-1-0-0\tA.\tB.\t0\n")
     with pytest.raises(ForgeError, match=r"line 1.*partialAligned"):
         read_gold(path)
+
+
+def test_a_missing_text_is_refused_and_shifts_no_column(tmp_path):
+    path = wiki_manual(tmp_path / "gold.tsv", "aligned\t1-0-0-0\t1-1-0-0\t\tB.\t0\n")
+    with pytest.raises(ForgeError, match=r"line 1.*two sentences"):
+        read_gold(path)
