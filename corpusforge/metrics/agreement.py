@@ -50,7 +50,7 @@ def krippendorff_alpha(units: pl.Series, values: pl.Series, level: Level) -> flo
     return float(ratings.select(1 - observed / expected).item())
 
 
-def wilson_interval(successes: int, trials: int) -> tuple[float, float]:
+def wilson_interval(successes: float, trials: int) -> tuple[float, float]:
     """The 95% interval of a share, which stays sound near 0 and 1."""
     z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
     centre = successes + z * z / 2

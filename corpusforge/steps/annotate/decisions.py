@@ -91,11 +91,14 @@ def reviews(answers: pl.DataFrame) -> pl.DataFrame:
 
 
 def estimated_precision(answers: pl.DataFrame) -> dict[str, Any] | None:
-    """The share of aligned and mined pairs that reviewers accepted as they stood."""
+    """The share of aligned and mined pairs that reviewers accepted as they stood.
+
+    A disputed pair counts a half, or the estimate would fall as more reviewers overlap.
+    """
     verdicts = reviews(answers).filter(_BY_MACHINE)["verdict"]
     if verdicts.is_empty():
         return None
-    accepted = int((verdicts == "accept").sum())
+    accepted = float((verdicts == "accept").sum() + (verdicts == "disputed").sum() / 2)
     low, high = wilson_interval(accepted, len(verdicts))
     return {
         "precision": accepted / len(verdicts),

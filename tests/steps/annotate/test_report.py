@@ -102,6 +102,13 @@ def test_choices_by_condition_and_reading_level(export, mined, simple_of):
     assert "beginner" in str(report)
 
 
+def test_a_disputed_pair_counts_a_half(export, mined):
+    round = export(mined, task="review", people="a,b", overlap=2)
+    round.answer("a", lambda row: {"Verdict": "accept"})
+    round.answer("b", lambda row: {"Verdict": "reject"}, first=3)
+    assert annotate_report(round.folder)["estimated_precision"]["precision"] == 0.75
+
+
 def test_a_reviewed_sample_estimates_precision(export, pairs):
     mined = pairs([(f"Source {n}.", f"Target {n}.") for n in range(200)], origin="mined")
     round = export(mined, task="review", people="a", sample=20)
