@@ -98,7 +98,7 @@ def estimated_precision(answers: pl.DataFrame) -> dict[str, Any] | None:
     verdicts = reviews(answers).filter(_BY_MACHINE)["verdict"]
     if verdicts.is_empty():
         return None
-    accepted = float((verdicts == "accept").sum() + (verdicts == "disputed").sum() / 2)
+    accepted = int((verdicts == "accept").sum()) + int((verdicts == "disputed").sum()) / 2
     low, high = wilson_interval(accepted, len(verdicts))
     return {
         "precision": accepted / len(verdicts),
