@@ -1,14 +1,16 @@
 """`forge release`: classify and dedupe what needs it, then build the version and move it in."""
 
 import logging
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
 from corpusforge.dataset.call import Call
 from corpusforge.dataset.commands import Job, Scheduler, Workers, command
-from corpusforge.dataset.digests import describe_path, digest
+from corpusforge.dataset.digests import describe_path
 from corpusforge.dataset.errors import ForgeError
 from corpusforge.dataset.figures import shown
 from corpusforge.dataset.folder import Dataset
@@ -22,18 +24,26 @@ from corpusforge.steps.classify import classify
 from corpusforge.steps.dedupe import dedupe
 from corpusforge.steps.release import build_release
 from corpusforge.steps.release.request import Request
+from corpusforge.steps.release.selection import Unreleasable
 from corpusforge.steps.release.shares import check_shares
 from corpusforge.steps.release.simplifications import (
     keep_simplifications,
     needs_dedupe,
     needs_labels,
 )
-from corpusforge.steps.release.versions import check_name, precedence
+from corpusforge.steps.release.versions import check_name, label_of, precedence
 
 
 def _by_digest(paths: list[Path]) -> object:
     """A withdrawal's file may well be named after the person who asked for it."""
-    return [{"sha256": digest(describe_path(path)["sha256"])} for path in paths]
+    return [{"sha256": describe_path(path)["sha256"]} for path in paths]
+
+
+def _by_version(paths: list[Path]) -> object:
+    """A folder of versions grows, so it names none; the manifest lists those used."""
+    return [
+        label_of(Dataset(path)) if (path / MANIFEST).is_file() else "a folder" for path in paths
+    ]
 
 
 @command
@@ -62,7 +72,7 @@ def release(
         Option(
             "An earlier version, or a folder of them, that is not under --output.",
             metavar="DIR",
-            fingerprint=False,  # a folder of versions grows; the manifest lists those used
+            identify=_by_version,
         ),
     ] = None,
     keep_out: Annotated[
@@ -109,8 +119,12 @@ def release(
         with Job(call, staging, {}) as job:
             with _without_summaries():
                 inputs, chained = _prepare(request.inputs, job)
-            build_release(job, request, inputs, chained)
-        summaries = [dataset.summary for dataset in chained]
+            try:
+                build_release(job, request, inputs, chained)
+            except Unreleasable:
+                shutil.rmtree(staging.work)
+                raise
+        summaries = [str(replace(each.manifest.lineage[-1], details={})) for each in chained]
         home.mkdir(exist_ok=True)
         staging.target.rename(folder)
     made = Dataset(folder)
@@ -125,12 +139,13 @@ def _prepare(datasets: list[Dataset], job: Job) -> tuple[list[Dataset], list[Dat
     shared["overwrite"] = True
     ready, to_dedupe, chained = [], [], []
     for number, dataset in enumerate(datasets):
-        if not dataset.manifest.release and needs_labels(dataset):
+        if needs_labels(dataset):
             dataset = classify(dataset, output=job.scratch / f"classified-{number}", **shared)
             chained.append(dataset)
-        (to_dedupe if not dataset.manifest.release and needs_dedupe(dataset) else ready).append(
-            dataset
-        )
+        if needs_dedupe(dataset):
+            to_dedupe.append(dataset)
+        else:
+            ready.append(dataset)
     if to_dedupe:
         kept = keep_simplifications(to_dedupe, output=job.scratch / "kept", **shared)
         distinct = dedupe(kept, spare_people=True, output=job.scratch / "distinct", **shared)

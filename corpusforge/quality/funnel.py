@@ -22,7 +22,7 @@ def funnel(lineage: Sequence[Record]) -> list[Level]:
     return [
         Level(
             record.step,
-            account.input,
+            _files_read(record) if account.input == "input" else account.input,
             account.unit,
             account.read,
             account.kept,
@@ -31,6 +31,11 @@ def funnel(lineage: Sequence[Record]) -> list[Level]:
         for record in lineage
         for account in record.accounts
     ]
+
+
+def _files_read(record: Record) -> str:
+    """What tells one `ingest` from another; empty for a step with one dataset as its input."""
+    return spelled(record.options.get("paths", []))
 
 
 def spelled_options(record: Record) -> list[str]:

@@ -150,7 +150,7 @@ def _pair_plots(pairs: pl.DataFrame) -> list[Histogram | None]:
     compression = pairs["simple"].str.len_chars() / pairs["complex"].str.len_chars()
     return [
         histogram("Score of the link", {"pairs": pairs["score"]}, (0, 1)),
-        histogram("Compression (characters, simple over complex)", {"pairs": compression}, (0, 2)),
+        histogram("Compression (1 is the same length)", {"pairs": compression}, (0, 2)),
         histogram("Edit similarity (1 is a copy)", {"pairs": similarity}, (0, 1)),
         *_text_plots(pairs, SIDES),
     ]

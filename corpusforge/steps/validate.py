@@ -6,7 +6,7 @@ from corpusforge.dataset.commands import command
 from corpusforge.dataset.figures import Figures
 from corpusforge.dataset.folder import Dataset
 from corpusforge.dataset.options import Option
-from corpusforge.quality.validation import SuiteFiles, load_suites, validate_dataset
+from corpusforge.quality.validation import SuiteFiles, load_suites, prepare, validate_dataset
 
 
 @command
@@ -16,4 +16,6 @@ def validate(
     suite: SuiteFiles = None,
 ) -> Figures:
     """Check files, rows, ids and splits. The exit status is 1 if a check fails."""
-    return validate_dataset(dataset, load_suites(dataset.kind, suite)).figures(str(dataset))
+    suites = load_suites(dataset.kind, suite)
+    prepare(suites)
+    return validate_dataset(dataset, suites).figures(str(dataset))

@@ -4,12 +4,15 @@ The 5-grams of the template are few and shared by all, so they are multiplied as
 The rest are rare, and multiplied as a sparse one.
 """
 
+from collections.abc import Iterator
+from itertools import product
 from typing import Any
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from corpusforge.quality.leaks.families import Indices
 from corpusforge.quality.leaks.keys import THRESHOLD
 from corpusforge.similarity.shingles import like_lengths, shingle_hashes
 
@@ -17,22 +20,40 @@ from corpusforge.similarity.shingles import like_lengths, shingle_hashes
 # compared block by block, so that time stays linear.
 MAX_PAIRS = 400_000_000
 _BLOCK_TEXTS = 4_000
+_PIECE_TEXTS = 20_000
+_SHORTEST = 100
 _TILE = 2_000
 _COMMON_SHARE = 0.02
 
 
 def nearest_in_crowd(texts: pl.Series, others: pl.Series) -> NDArray[np.intp]:
-    """For each text, the place of one of `others` that is near-equal to it, or -1."""
-    if len(texts) * len(others) <= MAX_PAIRS:
-        return _search(texts, others)
+    """For each text, the place of a near-equal one in `others` (the shortest first), or -1."""
     found = np.full(len(texts), -1)
-    order = pl.concat([texts, others]).arg_sort().to_numpy().astype(np.intp)
-    for block in np.array_split(order, len(order) // _BLOCK_TEXTS):
-        asking, among = block[block < len(texts)], block[block >= len(texts)] - len(texts)
-        if len(asking) and len(among):
+    for asking, among in _blocks(texts, others):
+        if len(asking := asking[found[asking] < 0]) and len(among):
             places = _search(texts[asking], others[among])
             found[asking] = np.where(places < 0, -1, among[places])
     return found
+
+
+def _blocks(texts: pl.Series, others: pl.Series) -> Iterator[tuple[Indices, Indices]]:
+    """Which places of each to compare. The shortest others settle most, if the template is long."""
+    places, their_places = np.arange(len(texts)), np.arange(len(others))
+    if len(others) > _BLOCK_TEXTS:
+        yield from product(_pieces(places, _PIECE_TEXTS), [their_places[:_SHORTEST]])
+    if len(texts) * len(others) <= MAX_PAIRS:
+        yield from product(_pieces(places, _PIECE_TEXTS), _pieces(their_places, _PIECE_TEXTS))
+        return
+    order = pl.concat([texts, others]).arg_sort().to_numpy().astype(np.intp)
+    margin = _BLOCK_TEXTS // 10
+    for start in range(0, len(order), _BLOCK_TEXTS):
+        block = order[start : start + _BLOCK_TEXTS]
+        around = order[max(start - margin, 0) : start + _BLOCK_TEXTS + margin]
+        yield block[block < len(texts)], around[around >= len(texts)] - len(texts)
+
+
+def _pieces(places: Indices, size: int) -> list[Indices]:
+    return [places[start : start + size] for start in range(0, len(places), size)]
 
 
 def _search(texts: pl.Series, others: pl.Series) -> NDArray[np.intp]:

@@ -11,11 +11,10 @@ import polars as pl
 from numpy.typing import NDArray
 
 from corpusforge.quality.leaks.crowds import nearest_in_crowd
+from corpusforge.quality.leaks.families import CROWD, Indices, components, find_families, groups_of
 from corpusforge.quality.leaks.keys import BANDING, THRESHOLD
-from corpusforge.similarity.minhash import CROWD, candidates
 from corpusforge.similarity.shingles import jaccard
 
-Indices = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 
 _AT_ONCE = 1 << 17
@@ -38,12 +37,11 @@ class Nearness:
             .unique("key")
             .sort("length", "key")  # of texts made from one template, the shortest is the nearest
         )
-        first, second, agreement = _resembling(texts["key"], tables)
+        family, first, second, agreement = find_families(_sketches(texts["key"], tables))
         twins = texts.with_row_index().select("index", leader=pl.col("index").min().over("bare"))
         twin, leader = twins.filter(pl.col("index") != pl.col("leader")).to_numpy().T
-        involved = np.zeros(texts.height, dtype=bool)
-        for ends in (first, second, twin, leader):
-            involved[ends] = True
+        involved = np.bincount(family)[family] > 1
+        involved[twin] = involved[leader] = True
         place = np.cumsum(involved) - 1
         first, second = place[first], place[second]
 
@@ -64,7 +62,7 @@ class Nearness:
         self.first = np.concatenate([first[near], place[twin]])
         self.second = np.concatenate([second[near], place[leader]])
 
-        family = components(len(self.keys), first, second)
+        family = family[involved]
         crowded = np.flatnonzero((np.bincount(family)[family] > CROWD) & ~lost)
         self._crowds = [crowded[members] for members in groups_of(family[crowded])]
 
@@ -85,25 +83,7 @@ class Nearness:
         return partner
 
 
-def components(count: int, first: NDArray[np.integer], second: NDArray[np.integer]) -> Indices:
-    """Number `count` nodes so that those joined by any chain of edges share a number."""
-    from scipy.sparse import coo_array
-    from scipy.sparse.csgraph import connected_components
-
-    graph = coo_array((np.ones(len(first), dtype=bool), (first, second)), shape=(count, count))
-    return np.asarray(connected_components(graph, directed=False)[1], dtype=np.intp)
-
-
-def groups_of(numbers: NDArray[np.integer]) -> list[Indices]:
-    """The places that hold each number, by rising number."""
-    order = np.argsort(numbers, kind="stable")
-    return np.split(order, np.flatnonzero(np.diff(numbers[order])) + 1) if len(order) else []
-
-
-def _resembling(
-    keys: pl.Series, tables: Sequence[pl.LazyFrame]
-) -> tuple[Indices, Indices, NDArray[np.float32]]:
-    """Pairs of places in `keys` whose sketches are alike, and the share of values that agree."""
+def _sketches(keys: pl.Series, tables: Sequence[pl.LazyFrame]) -> NDArray[np.uint8]:
     order = keys.arg_sort().to_numpy()
     ascending = keys.to_numpy()[order]
     sketch = np.empty((len(keys), BANDING.size), dtype=np.uint8)
@@ -111,12 +91,7 @@ def _resembling(
         part = table.select("key", "sketch").collect()
         places = order[np.searchsorted(ascending, part["key"].to_numpy())]
         sketch.view(np.int64)[places] = part["sketch"].to_numpy()
-    first, second = candidates(sketch, BANDING)
-    agreement = np.empty(len(first), dtype=np.float32)
-    for start in range(0, len(first), _AT_ONCE):
-        pairs = slice(start, start + _AT_ONCE)
-        agreement[pairs] = (sketch[first[pairs]] == sketch[second[pairs]]).mean(axis=1)
-    return first, second, agreement
+    return sketch
 
 
 def _fetch(keys: pl.Series, tables: Sequence[pl.LazyFrame]) -> pl.Series:

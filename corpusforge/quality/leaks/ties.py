@@ -6,8 +6,9 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from corpusforge.quality.leaks.families import Indices
 from corpusforge.quality.leaks.keys import Role
-from corpusforge.quality.leaks.nearness import Indices, Mask, Nearness
+from corpusforge.quality.leaks.nearness import Mask, Nearness
 
 NONE = -1
 

@@ -1,6 +1,6 @@
 """Everything that `forge validate` checks, in the order that it reports them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -28,21 +28,33 @@ def validate_dataset(
     Files that have changed are read all the same, so that the verdict says what is wrong in them.
     """
     checks = [check_files(dataset)]
-    shards, unreadable = _open(dataset)
-    checks.append(Check.of("parquet", "Every data file can be read.", unreadable))
-    if not shards:
-        return Verdict([*checks, Check.of("row count", "There is data.", [f"{DATA}/ has none"])])
-    checks.append(types := _check_types(dataset, shards))
-    if not types.passed:
-        return Verdict(checks)
-    checks += [*run_suites(suites, shards), _check_count(dataset, shards)]
-    if TABLES[dataset.kind].dtypes.keys() <= set(shards[0].scan().collect_schema()):
-        checks.append(_check_ids(shards))
-        if dataset.manifest.release:
-            checks += _check_release(dataset, shards)
-        if dataset.kind == "pairs":
-            checks.append(_check_leaks(shards, nearness))
+    try:
+        for check in _check_contents(dataset, suites, nearness):
+            checks.append(check)
+    except Exception:  # a changed byte can make nonsense of anything, and is reported already
+        if checks[0].passed:
+            raise
     return Verdict(checks)
+
+
+def _check_contents(
+    dataset: Dataset, suites: Sequence[Suite], nearness: Nearness | None
+) -> Iterator[Check]:
+    shards, unreadable = _open(dataset)
+    yield Check.of("parquet", "Every data file can be read.", unreadable)
+    yield _check_count(dataset, shards)
+    if not shards:
+        return
+    yield (types := _check_types(dataset, shards))
+    if not types.passed:
+        return
+    yield from run_suites(suites, shards)
+    if TABLES[dataset.kind].dtypes.keys() <= set(shards[0].scan().collect_schema()):
+        yield _check_ids(shards)
+        if dataset.manifest.release:
+            yield from _check_release(dataset, shards)
+        if dataset.kind == "pairs":
+            yield _check_leaks(shards, nearness)
 
 
 def _open(dataset: Dataset) -> tuple[list[Shard], list[str]]:
@@ -147,7 +159,8 @@ def _placed(shard: Shard) -> pl.DataFrame:
 
 
 def _ties(shards: Sequence[Shard], nearness: Nearness | None) -> Ties:
-    keys, texts = [], []
+    keys: list[pl.DataFrame] = []
+    texts: list[pl.LazyFrame] = []
     with TemporaryDirectory() as folder, progress_bar("leaks", len(shards)) as bar:
         for shard in shards:
             tables = index_pairs(shard.read(), sketched=nearness is None)

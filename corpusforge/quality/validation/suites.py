@@ -20,7 +20,6 @@ SuiteFiles = Annotated[
         "A Great Expectations suite as JSON, or a folder of them, to run beside the bundled ones "
         "and those in ./validation. It replaces any of the same name.",
         metavar="FILE",
-        fingerprint=False,
     ),
 ]
 

@@ -13,7 +13,6 @@ import polars as pl
 from corpusforge.dataset.call import lineage_of
 from corpusforge.dataset.commands import Job
 from corpusforge.dataset.digests import checksums, digest
-from corpusforge.dataset.errors import ForgeError
 from corpusforge.dataset.folder import Dataset
 from corpusforge.dataset.manifest import MANIFEST, Account, Manifest, Record
 from corpusforge.dataset.progress import log
@@ -31,7 +30,7 @@ from .licences import combined_licence
 from .lineage import estimated_precision, public
 from .notes import notes_on
 from .request import Request
-from .selection import Selection, nothing_left, select_rows
+from .selection import Selection, Unreleasable, nothing_left, select_rows
 from .simplifications import input_name
 from .tables import DEFAULT, Written, write_parquet, write_tables
 from .versions import facts_of
@@ -74,7 +73,7 @@ def build_release(
     draft = _seal(manifest, folder)
     verdict = validate_dataset(draft, request.suites, selection.nearness)
     if verdict.failures:
-        raise ForgeError(
+        raise Unreleasable(
             f"{request.name} {request.version} failed validation, so it was not released.\n"
             f"{verdict}\nCorrect these rows or drop them (`forge filter`, or --withdraw with their "
             f"ids). To change a rule, give --suite an edited copy of {request.suites[0].path}."

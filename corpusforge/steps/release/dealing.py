@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from corpusforge.quality.leaks import NONE, Role
-from corpusforge.quality.leaks.nearness import Indices, Mask, groups_of
+from corpusforge.quality.leaks.families import Indices, groups_of
+from corpusforge.quality.leaks.nearness import Mask
 
 from .claims import Claims, Labels
 from .groups import Groups, Links
@@ -52,10 +53,11 @@ class Deal:
         for _ in range(_ROUNDS):
             tried = self._play(groups, aims)
             best = min(best, tried, key=self._cost)
-            if self._miss(tried) <= _TOLERANCE / 2:
+            amounts = self._amounts(tried.split)
+            # If one split still takes all, the rows are alike through and through.
+            if self._miss(tried) <= _TOLERANCE / 2 or np.count_nonzero(amounts.sum(axis=0)) < 2:
                 break
             # Rows are lost unevenly, so a split that fell short is dealt more next time.
-            amounts = self._amounts(tried.split)
             aims = (aims + self._targets(amounts) - amounts).clip(0)
         return best
 

@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from corpusforge.quality.leaks import NONE, Role, Ties
-from corpusforge.quality.leaks.nearness import Indices, Mask, components
+from corpusforge.quality.leaks.families import Indices, components
+from corpusforge.quality.leaks.nearness import Mask
 
 from .claims import Labels
 

@@ -21,8 +21,8 @@ SET_ASIDE = "record/set_aside.parquet"
 RETIRED = "record/retired.parquet"
 WITHDRAWALS = "record/withdrawn.parquet"
 
-_HELD = pl.Schema({"key": pl.Int64, "split": pl.Categorical()})
-_TRACE = pl.Schema({"key": pl.Int64, "length": pl.Int32, "bare": pl.Int64, "sketch": SKETCH})
+_HELD = pl.Schema({"key": pl.Int64(), "split": pl.Categorical()})
+_TRACE = pl.Schema({"key": pl.Int64(), "length": pl.Int32(), "bare": pl.Int64(), "sketch": SKETCH})
 
 
 def withdrawn_in(releases: Sequence[Dataset]) -> pl.Series:
@@ -47,8 +47,8 @@ class History:
             held.vstack(keys.select("key", split=splits.gather(keys["row"])), in_place=True)
         retired = [s.read([*_HELD]).cast(_HELD) for s in _records(self.versions, RETIRED)]
         held = pl.concat([held, *retired])
-        splits = sorted(held["split"].unique(), key=lambda name: (-protection(name), name))
-        by_split = [held.filter(pl.col("split") == split) for split in splits]
+        names = sorted(held["split"].unique(), key=lambda name: (-protection(name), name))
+        by_split = [held.filter(pl.col("split") == split) for split in names]
         return pl.concat([held.clear(), *by_split]).unique("key", keep="first")
 
     def texts(self) -> list[pl.LazyFrame]:

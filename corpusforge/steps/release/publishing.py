@@ -128,7 +128,7 @@ def _is_uploaded(hub: "HfApi", release: Dataset, repo: str) -> bool:
     """Whether the tag holds this very release: its card's YAML has a digest of the rows."""
     facts = facts_of(release)
     card = hub.dataset_info(repo, revision=facts["version"]).card_data
-    return card is not None and facts["content"] in str(card.to_dict())
+    return facts["content"] in str(card and card.get("configs"))
 
 
 def _require_licence(release: Dataset, why_public: str) -> None:

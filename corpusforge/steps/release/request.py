@@ -10,14 +10,13 @@ from corpusforge.dataset.call import Call
 from corpusforge.dataset.errors import ForgeError
 from corpusforge.dataset.figures import shown
 from corpusforge.dataset.folder import Dataset
-from corpusforge.quality.validation import load_suites
-from corpusforge.quality.validation.expectations import prepare
+from corpusforge.quality.validation import load_suites, prepare
 from corpusforge.quality.validation.integrity import check_files
 from corpusforge.quality.validation.suites import Suite
 
 from .about import read_about
 from .columns import choose_columns
-from .lists import read_entries
+from .lists import Chooser, naming_columns, read_entries, sentence_columns
 from .versions import facts_of, find_earlier, precedence
 from .withdrawal import entry_keys
 
@@ -73,8 +72,8 @@ class Request:
             earlier,
             given["splits"],
             given["generated_in_test"],
-            pl.Series(_entries(given["keep_out"]), dtype=pl.String),
-            entry_keys(_entries(given["withdraw"])),
+            pl.Series(_entries(given["keep_out"], sentence_columns), dtype=pl.String),
+            entry_keys(_entries(given["withdraw"], naming_columns)),
             given["keep_columns"] or [],
             read_about(given["card"]) if given["card"] else about,
             suites,
@@ -83,8 +82,8 @@ class Request:
         return request
 
 
-def _entries(paths: list[Path] | None) -> list[str]:
-    return [entry for path in paths or [] for entry in read_entries(path)]
+def _entries(paths: list[Path] | None, choose: Chooser) -> list[str]:
+    return [entry for path in paths or [] for entry in read_entries(path, choose)]
 
 
 def _check_earlier(release: Dataset, name: str, version: str) -> None:

@@ -22,6 +22,10 @@ from .screening import NAMED, ROWS, WITHDRAWN, Screen
 from .splitting import assign_splits
 
 
+class Unreleasable(ForgeError):
+    """The same call would fail again, so none of its work is worth keeping."""
+
+
 @dataclass(frozen=True)
 class Selection:
     """`rows` has an entry for each row of `shards`, with its `input`, `id`, `split` and `reason`.
@@ -101,7 +105,7 @@ def nothing_left(reasons: dict[str, int]) -> ForgeError:
     why = (
         f"Every pair was set aside:\n{table(reasons.items())}" if reasons else "The input has none."
     )
-    return ForgeError(
+    return Unreleasable(
         f"There are no pairs to release. {why}\n`forge inspect` on the input shows what it holds."
     )
 
@@ -121,7 +125,7 @@ def _check_withdrawals(request: Request, index: Stage, inherited: pl.Series) -> 
         return
     examples = ", ".join(map(repr, idle[:5]))
     if len(idle) == entries.height and all(each.manifest.release for each in request.inputs):
-        raise ForgeError(
+        raise Unreleasable(
             f"--withdraw names nothing in the release ({examples}). An entry is a row's id or "
             "complex_id, a document's id or title, a URL, or a domain."
         )

@@ -10,7 +10,8 @@ import numpy as np
 import polars as pl
 
 from corpusforge.quality.leaks import NONE, Role, Ties
-from corpusforge.quality.leaks.nearness import Indices, Mask
+from corpusforge.quality.leaks.families import Indices
+from corpusforge.quality.leaks.nearness import Mask
 
 from .claims import Claims, Labels
 from .dealing import Deal

@@ -9,8 +9,6 @@ import polars as pl
 from corpusforge.dataset.schemas import SIDES
 from corpusforge.quality.leaks.keys import number
 
-# The headings that a list saved from a spreadsheet may start with.
-_HEADING = re.compile(r"((complex|simple)_)?(id|doc(_id|ument)?|url|domain)s?", re.IGNORECASE)
 _ADDRESS = re.compile(
     r"(?:[a-z][a-z0-9+.-]*:)?(?://)?(?:\*\.|www\.)?([^/?#:]+)(?::\d+)?([^#]*)", re.I
 )
@@ -18,7 +16,7 @@ _ADDRESS = re.compile(
 
 def entry_keys(entries: Sequence[str]) -> pl.DataFrame:
     """`entry` and `key`: each entry as it stands and, if it could be one, as an address."""
-    kept = [e for e in entries if not (e.startswith("#") or _HEADING.fullmatch(e))]
+    kept = [entry for entry in entries if not entry.startswith("#")]
     bare = [(entry, re.sub(r"\s+#.*", "", entry)) for entry in kept]
     forms = [(entry, form) for entry, text in bare for form in (text, *_addresses(text)[:1])]
     frame = pl.DataFrame(forms, schema={"entry": pl.String, "form": pl.String}, orient="row")

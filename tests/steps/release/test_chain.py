@@ -1,10 +1,16 @@
 """Three commands are enough, and people are never overruled."""
 
+from typing import Annotated
+
 import polars as pl
 import pytest
 
 import corpusforge
-from corpusforge import ForgeError
+from corpusforge import Dataset, ForgeError
+from corpusforge.dataset.assembly import Outcome
+from corpusforge.dataset.commands import step
+from corpusforge.dataset.options import Option
+from corpusforge.dataset.shards import Batch
 from tests.steps.release.corpora import again, everything_in, release_of, rows
 
 GOOD = (
@@ -85,3 +91,21 @@ def test_nothing_to_release_is_explained(tmp_path, pairs, sentences):
     with pytest.raises(ForgeError, match="holds sentences"):
         again(tmp_path, sentences(["One."]), version="1.0.0")
     assert not (tmp_path / "releases/made-up").exists()
+
+
+def test_the_card_quotes_the_precision_of_a_reviewed_sample(tmp_path, pairs):
+    @step
+    def reviewed(job, dataset: Annotated[Dataset, Option("Pairs.")]):
+        estimate = {
+            "precision": 0.93,
+            "low": 0.86,
+            "high": 0.97,
+            "reviewed": 100,
+            "population": 900,
+        }
+        stage = job.map("copy", lambda shard: Batch(shard.read()), dataset.shards())
+        return Outcome("pairs", [stage], details={"estimated_precision": estimate})
+
+    dataset = reviewed(pairs([GOOD]), output=tmp_path / "reviewed")
+    card = (again(tmp_path, dataset, version="1.0.0").path / "README.md").read_text("utf-8")
+    assert "precision: 93.0%** (95% interval 86.0% to 97.0%)" in card and "100 out of 900" in card

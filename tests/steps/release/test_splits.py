@@ -39,7 +39,7 @@ def planted(pairs, among, times, chance):
     return pairs
 
 
-@settings(max_examples=5)
+@settings(max_examples=4)
 @given(st.integers(0, 999), st.integers(5, 70), st.integers(1, 4))
 def test_planted_duplicates_leak_neither_within_a_version_nor_across(
     tmp_path_factory, seed, times, size

@@ -121,6 +121,6 @@ def test_a_release_that_fails_never_exists_and_a_suite_can_be_replaced(tmp_path)
     pairs = [{"complex": "Wikis write links as [[this]].", "simple": "Links have brackets."}]
     with pytest.raises(ForgeError, match=r"failed validation[\s\S]*\[\[this\]\]"):
         release_of(tmp_path, pairs)
-    assert not (tmp_path / "releases/made-up").exists()
+    assert list((tmp_path / "releases").iterdir()) == []
     (tmp_path / "lax.json").write_text('{"name": "pairs", "expectations": []}')
     assert release_of(tmp_path, pairs, suite=tmp_path / "lax.json").rows == 1

@@ -14,7 +14,7 @@ import pytest
 import corpusforge
 from corpusforge import ForgeError
 from corpusforge.dataset.digests import checksums
-from corpusforge.steps.release.lists import read_entries
+from corpusforge.steps.release.lists import naming_columns, read_entries, sentence_columns
 from corpusforge.steps.release.versions import precedence
 from tests.steps.release.corpora import again, everything_in, nearly, release_of, rows, sentence
 
@@ -110,7 +110,11 @@ def test_lists_are_read_from_lines_tables_and_datasets(tmp_path, pairs):
     (tmp_path / "a.csv").write_text('id;text\n1;"One; two."\n')
     (tmp_path / "b.jsonl").write_text('{"simple": ["Three.", "Four."]}\n')
     pairs([("Five.", "Six.")])
-    assert {"One; two.", "Three.", "Four.", "Five.", "Six."} <= set(read_entries(tmp_path))
+    assert {"One; two.", "Three.", "Four.", "Five.", "Six."} <= set(
+        read_entries(tmp_path, sentence_columns)
+    )
+    (tmp_path / "c.csv").write_text("Asked\n\nNo.,Source URL\n1,https://a.example/x\n")
+    assert read_entries(tmp_path / "c.csv", naming_columns) == ["https://a.example/x"]
 
 
 def test_diff_shows_rows_and_recipe(tmp_path, forge):
