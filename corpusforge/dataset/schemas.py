@@ -142,6 +142,13 @@ PAIRS = Table(
         Column("operations", pl.List(_TEXT), "The edits that were made.", optional=True),
         Column("several_operations", _FLAG, "More than one kind of edit.", optional=True),
         Column("facts_changed", _FLAG, "A number or a name differs.", optional=True),
+        Column("writer", _TEXT, "Pseudonym of whoever wrote the simple side.", optional=True),
+        Column("human_operations", pl.List(_TEXT), "The edits that people marked.", optional=True),
+        Column("human_parallel", _FLAG, "People judged the pair parallel.", optional=True),
+        Column("reviewed", _FLAG, "Accepted or corrected in review.", optional=True),
+        Column("corrected", _FLAG, "A reviewer changed the simple side.", optional=True),
+        Column("generated_from", _TEXT, "Id of the pair that this one varies.", optional=True),
+        Column("for_testing", _FLAG, "Generated, and let into a test split.", optional=True),
     ),
 )
 

@@ -90,7 +90,7 @@ class Part:
             dict(rejected["reason"].value_counts().sort("reason").rows())
             if rejected.height
             else {},
-            {name: int(count) for name, count in batch.counts.items()},
+            {name: int(count) for name, count in sorted(batch.counts.items())},
         )
 
     def to_json(self, root: Path) -> dict[str, Any]:
