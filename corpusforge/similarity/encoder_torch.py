@@ -96,7 +96,8 @@ class TorchModel:
 
     def _encode_batched(self, texts: Sequence[str]) -> Floats:
         step = self._tokens * _BATCHES_AHEAD // 32  # a sentence has about 32 tokens
-        rows, results = [], []
+        rows: list[np.ndarray] = []
+        results: list[Any] = []
         with ThreadPoolExecutor(1) as reader, ThreadPoolExecutor(self._threads) as runners:
             starts = range(0, len(texts), step)
             for batches in reader.map(

@@ -1,6 +1,7 @@
 """Nearest neighbours by inner product: exact when small or on a GPU, compressed when large."""
 
 import math
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -18,6 +19,7 @@ EXACT_LIMIT = 100_000
 # Below this, starting torch costs more than the search.
 _GPU_FROM = 20_000
 _BLOCK = 16_384
+_RUN = 512
 _REDUCED_WIDTH = 384
 _PROBES = 128
 _SHORTLIST = 4  # the compressed index proposes this many times k, and true similarities decide
@@ -46,7 +48,7 @@ class VectorFile:
         with self.path.open("rb", buffering=0) as file:
             for row, vector in zip(which.tolist(), vectors, strict=True):
                 file.seek(self.rows[row] * self.width * 2)
-                file.readinto(vector)
+                file.readinto(vector.data)
         return vectors
 
 
@@ -59,26 +61,35 @@ def nearest(queries: Vectors, base: Vectors, k: int) -> tuple[Floats, Rows]:
 
 
 class Index:
-    """Vectors of length 1, ready for many searches. Their number chooses the method."""
+    """Vectors of length 1, ready for many searches. Their number chooses the method.
 
-    def __init__(self, base: Vectors, *, exact_limit: int = EXACT_LIMIT) -> None:
+    FAISS rounds by the number of threads that it is given. So it gets one, and `workers` share
+    out the queries instead, in runs of a fixed length.
+    """
+
+    def __init__(self, base: Vectors, workers: int = 1, *, exact_limit: int = EXACT_LIMIT) -> None:
+        import faiss
+
         self._base = base
+        self._pool = ThreadPoolExecutor(workers, "faiss", faiss.omp_set_num_threads, (1,))
         self._held: Any = None
         if len(base) >= _GPU_FROM and has_cuda():
             self.method, self._held = "gpu", TorchProcess()
         elif len(base) <= exact_limit:
             self.method, self._held = "exact", _single(base[:])
         else:
-            self.method, self._held = "compressed", _compress(base)
+            self.method, self._held = "compressed", self._pool.submit(_compress, base).result()
 
     def search(self, queries: Vectors, k: int) -> tuple[Floats, Rows]:
         """As `nearest`. Every row number is a real one: there is no padding with -1."""
         k = min(k, len(self._base))
         similarities = np.empty((len(queries), k), np.float32)
         rows = np.empty((len(queries), k), np.int64)
-        for start in range(0, len(queries) if k else 0, _BLOCK):
-            block = slice(start, start + _BLOCK)
-            similarities[block], rows[block] = self._search(_single(queries[block]), k)
+        size = _BLOCK if self.method == "gpu" else _RUN
+        runs = [slice(start, start + size) for start in range(0, len(queries) if k else 0, size)]
+        results = self._pool.map(lambda run: self._search(_single(queries[run]), k), runs)
+        for run, result in zip(runs, results, strict=True):
+            similarities[run], rows[run] = result
         return similarities, rows
 
     def _search(self, queries: Floats, k: int) -> Any:

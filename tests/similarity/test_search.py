@@ -1,6 +1,7 @@
 """Neighbour search, exact and compressed, over arrays and files."""
 
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -31,6 +32,18 @@ def test_a_large_base_is_compressed_and_keeps_true_pairs(tmp_path):
     assert (found[:, 0] == np.arange(300)).mean() >= 0.95
     true = np.einsum("qd,qkd->qk", queries, stored[100:][found])
     assert np.allclose(similarities, true, atol=1e-5)
+
+
+@pytest.mark.parametrize("exact_limit", [0, 5000])
+def test_results_do_not_depend_on_the_number_of_threads(exact_limit):
+    import faiss
+
+    base, results, usual = vectors(3000, width=128), [], faiss.omp_get_max_threads()
+    for threads in (1, 2):
+        faiss.omp_set_num_threads(threads)
+        results.append(Index(base, threads, exact_limit=exact_limit).search(base[:1500], 6))
+    faiss.omp_set_num_threads(usual)
+    assert all(map(np.array_equal, *results))
 
 
 def test_a_compressed_index_of_equal_vectors_still_gives_real_rows():

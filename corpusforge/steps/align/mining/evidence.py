@@ -4,9 +4,11 @@ Every feature is symmetric, so the same scorers serve two corpora and one.
 """
 
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from corpusforge.similarity.overlap import Floats, Indices, paired_dot, row_sums
 from corpusforge.similarity.search import Index, Vectors, dots
@@ -36,7 +38,10 @@ def _compare(
     involved, places = np.unique(np.concatenate([rows, others]), return_inverse=True)
     left, right = places[: len(rows)], places[len(rows) :]
     words, lengths = corpus.words(involved)
-    columns = {"row": rows.astype(np.int32), "other": others.astype(np.int32)}
+    columns: dict[str, NDArray[Any]] = {
+        "row": rows.astype(np.int32),
+        "other": others.astype(np.int32),
+    }
     columns["copy"] = np.zeros(len(rows), bool)
     for view, terms in (("stems", corpus.stems), ("grams", corpus.grams)):
         matrix = terms.of(words, lengths)
@@ -88,7 +93,7 @@ def shortlist(
         filled[places, ranks] = np.where(copies, absent, values)
         return filled
 
-    around = {}
+    around: dict[str, Floats] = {}
     for view in _views(candidates):
         best = -np.sort(-table(candidates[view].to_numpy(), 0), axis=1)[places]
         around |= {
@@ -135,7 +140,7 @@ def features(candidates: pl.DataFrame, around: Floats) -> dict[str, Floats]:
     for number, view in enumerate(_views(candidates)):
         likeness = found[view]
         first, second, crowd = np.moveaxis(ends[:, :, 3 * number : 3 * number + 3], 2, 0)
-        rival = np.where(np.abs(likeness - first) < 1e-6, second, first)
+        rival = np.asarray(np.where(np.abs(likeness - first) < 1e-6, second, first))
         if view in _BY_MEANING:
             # Encoders' cosines lie in different ranges, so measure from the crowd up to 1.
             scale = np.maximum(1 - crowd.mean(axis=0), 0.05)

@@ -1,6 +1,7 @@
 """The heavy stages of mining one language: from its sentences to scored candidate pairs."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import lru_cache, partial
 from pathlib import Path
 
@@ -48,11 +49,8 @@ class Miner:
 
     def by_meaning(self, encoder: Encoder) -> pl.DataFrame:
         """The same, with the neighbours and the evidence that an encoder adds."""
-        import faiss
-
-        faiss.omp_set_num_threads(self._job.workers)
         vectors = self._embed(encoder)
-        index_of = lru_cache(1)(lambda rows: Index(VectorFile(vectors.path, vectors.width, rows)))
+        index_of = lru_cache(1)(lambda rows: Index(replace(vectors, rows=rows), self._job.workers))
 
         def search(block: range) -> Batch:
             partners = self._blocks[block]
@@ -109,7 +107,8 @@ def _compare(wording: Path, vectors: VectorFile | None, task: tuple[range, Shard
     corpus, postings = joblib.load(wording, mmap_mode="r")
     pairs = [postings.neighbours(corpus, block, evidence.NEIGHBOURS)]
     pairs += [by_meaning.read().to_numpy().T] if by_meaning else []
-    return Batch(evidence.shortlist(corpus, *np.hstack(pairs), vectors))
+    rows, others = np.hstack(pairs)
+    return Batch(evidence.shortlist(corpus, rows, others, vectors))
 
 
 def _judge(around: Path, shortlist: Shard) -> Batch:
