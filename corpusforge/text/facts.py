@@ -19,7 +19,8 @@ from corpusforge.text.words import words
 NUMBER = r"(?:\B-)?[0-9]+(?:[.,][0-9]+)*"
 _CAPITALISED = r"\p{Lu}\w*"
 # What stands before the stop tells a sentence's end from "Dr.", "Mrs." or an initial.
-_OPENER = rf"""(?:^|(?:[\p{{Ll}}\d)]{{3}}|\s[\p{{Ll}}\d]{{2}}) ?[.!?]\S*\s|:\s|["“„«])\W*({_CAPITALISED})"""
+_STOP = r"(?:[\p{Ll}\d)]{3}|\s[\p{Ll}\d]{2}) ?[.!?]\S*\s"
+_OPENER = rf"""(?:^|{_STOP}|:\s|["“„«])\W*({_CAPITALISED})"""
 
 
 def facts_changed(complex_: pl.Series, simple: pl.Series, language: Language) -> Mask:

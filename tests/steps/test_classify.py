@@ -44,11 +44,17 @@ def test_the_command_labels_all_and_drops_only_what_is_named(forge, pairs, tmp_p
         ("The village mill ground wheat during the autumn.", ["deletion"]),
         (MILL.replace("ground", "crushed"), ["paraphrase"]),
         (MILL.replace("wheat", "wheat and golden barley"), ["insertion"]),
-        ("During the autumn the village mill ground wheat for all the farms in the valley.", ["reordering"]),
-        ("The village mill ground wheat. It was for all the farms in the valley during the autumn.", ["split", "insertion"]),
+        (
+            "During the autumn the village mill ground wheat for all the farms in the valley.",
+            ["reordering"],
+        ),
+        (
+            MILL.replace("wheat for", "wheat. It was for"),
+            ["split", "insertion"],
+        ),
         ("The mill ground corn for all the farms.", ["deletion", "paraphrase"]),
     ],
-)  # fmt: skip
+)
 def test_operations(classify, pairs, simple, operations):
     (row,) = classify(pairs([(MILL, simple)])).read().iter_rows(named=True)
     assert row["operations"] == operations

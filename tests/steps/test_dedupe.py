@@ -109,6 +109,13 @@ def test_a_pair_from_people_outranks_a_better_scored_one_from_the_aligner(dedupe
     assert dedupe(pairs(rows)).read()["reviewed"].to_list() == [True]
 
 
+def test_generated_references_are_spared_with_peoples(dedupe, pairs):
+    source = {"complex": "A storm came.", "simple": LONG, "origin": "aligned"}
+    given_ = pairs([source, source | {"simple": LONG + " too", "origin": "generated"}])
+    assert dedupe(given_).rows == 1
+    assert dedupe(given_, spare_people=True).rows == 2
+
+
 def test_languages_do_not_repeat_each_other(dedupe, pairs):
     rows = [
         {"complex": "Hotel Roma.", "simple": "Hotel.", "language": code} for code in ("es", "it")

@@ -75,12 +75,13 @@ def test_a_spreadsheet_of_ticks_gives_what_lists_do(train, tmp_path):
     assert train(tmp_path / "sheet.csv")["labels"] == train(examples())["labels"]
 
 
-def test_labels_are_merged_and_rare_ones_reported(train):
+def test_labels_are_merged_and_what_is_left_out_is_reported(train):
     rows = examples()
     rows[0]["operations"] += ["odd", "noise"]
+    rows[1]["simple"] = ""
     figures = train(rows, rename={"ignore": "noise", "deletion": "kür*,cut"})
     assert set(figures["labels"]) == {"added_words", "deletion", "one_operation"}
-    assert figures["left_out"] == ["odd"]
+    assert (figures["left_out"], figures["empty_rows"], figures["pairs"]) == (["odd"], 1, 59)
 
 
 def test_one_label_a_pair_is_also_scored_as_one_choice(train):
@@ -129,7 +130,7 @@ def test_an_encoder_is_kept_with_the_model(train, pairs, tmp_path):
     [
         ([{"complex": "A b.", "other": "A."}], "no column `simple`"),
         ([{"complex": "A b.", "simple": "A."}], "no column that looks like labels"),
-        ([{"complex": "A b.", "simple": " ", "label": "cut"}], "line 1: the simple text is empty"),
+        ([{"complex": "A b.", "simple": " ", "label": "cut"}], "No labelled row has both"),
         (examples(4), "too few examples"),
         ([row | {"document": "only"} for row in examples()], "in one group"),
         ([row | {"good": "yes" if n else "mabye"} for n, row in enumerate(examples())], "'mabye'"),

@@ -67,7 +67,7 @@ def pair_features(
             *shared_features(*sides),
             *gap_features(*sides),
             *_overlap(joined),
-            *_marks(texts),
+            *_marks(texts, language),
         ]
         for name, side in zip(SIDES, sides, strict=True):
             own = [*side_features(side), *(_rarity(side, word_counts) if word_counts else ())]
@@ -94,7 +94,9 @@ def _overlap(joined: pl.DataFrame) -> Columns:
         yield f"shared_{size}grams", np.log1p(in_both)
 
 
-def _marks(texts: pl.DataFrame) -> Columns:
+def _marks(texts: pl.DataFrame, language: Language) -> Columns:
+    has_stop = texts["simple"].str.contains(_MARKS["final_stop"]).to_numpy()
+    yield "simple_unfinished", np.where(has_stop | (language.splitter != "stops"), 0, 1)
     for name, pattern in _MARKS.items():
         before, after = (
             texts[side].str.count_matches(pattern).to_numpy().astype(np.int64) for side in SIDES

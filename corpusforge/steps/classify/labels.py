@@ -16,9 +16,10 @@ from corpusforge.dataset.errors import ForgeError, unknown
 from corpusforge.dataset.figures import shown
 from corpusforge.dataset.folder import Dataset
 from corpusforge.dataset.schemas import PAIRS, SIDES, Label
-from corpusforge.dataset.userfiles import PLACE, column_key, read_table
+from corpusforge.dataset.userfiles import column_key, read_table
 from corpusforge.metrics.items import EVERY_SPLIT, in_test_split, training_pairs
 from corpusforge.text import languages
+from corpusforge.text.tidy import tidy
 
 from .model import PARALLEL, SIMPLER
 
@@ -29,8 +30,9 @@ _SIDE_NAMES = {
 _NAME_LISTS = ("operations", "operation", "labels", "label", "type", "category", "class", "tags")
 _GROUPS = ("document", "doc_id", "doc", "source_sentence")
 _YES, _NO = ("true", "yes", "y", "1", "1.0", "x"), ("false", "no", "n", "0", "0.0")
-_NOT_LABELS = {PLACE, "id", "language", "redistributable", "reviewed", *SIDES, *_GROUPS}
+_NOT_LABELS = {"id", "language", "redistributable", "reviewed", *SIDES, *_GROUPS}
 _MAX_NAMES = 100
+_ROW = "_row"  # gives a table of no labels its height
 ANNOTATED = ("human_operations", "human_parallel")
 
 
@@ -66,7 +68,7 @@ def read_labels(paths: Iterable[Path], reading: Reading) -> tuple[pl.DataFrame, 
         named = [rows[name] for name in columns if not _is_flag(rows[name])]
         answers.append(_answers(path, flags, reading, len(rows)))
         lists += _names(named, reading) if named else [None] * len(rows)
-    labels = pl.concat(answers, how="diagonal").drop(PLACE)
+    labels = pl.concat(answers, how="diagonal").drop(_ROW)
     found = labels.to_dict()
     for name, listed in _from_names(lists).items():
         found[name] = found[name].fill_null(listed) if name in found else listed
@@ -92,21 +94,17 @@ def _from_dataset(path: Path, reading: Reading) -> tuple[pl.DataFrame, list[str]
 
 def _from_table(path: Path, reading: Reading) -> tuple[pl.DataFrame, list[str], str]:
     expected = [name for names in _SIDE_NAMES.values() for name in names]
-    rows = read_table(path, expected, places=True)
+    rows = read_table(path, expected)
     if rows.is_empty():
         raise ForgeError(f"{shown(path)} has no rows. Give a table of labelled pairs.")
     for side, names in _SIDE_NAMES.items():
         if not (name := next((name for name in names if name in rows), None)):
             raise ForgeError(
-                f"{shown(path)} has no column `{side}`; it has {_listed(rows)}. "
+                f"{shown(path)} has no column `{side}`; it has {', '.join(rows.columns)}. "
                 "Name the columns of the two texts `complex` and `simple`."
             )
-        rows = rows.rename({name: side}).with_columns(pl.col(side).cast(pl.String, strict=False))
-        if len(blank := rows.filter(pl.col(side).fill_null("").str.strip_chars() == "")):
-            raise ForgeError(
-                f"{shown(path)}, {blank[PLACE][0]}: the {side} text is empty. "
-                "Fill it in, or remove the row."
-            )
+        texts = [tidy(str(text or "")) for text in rows[name].to_list()]
+        rows = rows.drop(name).with_columns(pl.Series(side, texts))
     stated = rows["language"].cast(pl.String) if "language" in rows else [None] * len(rows)
     codes = [languages.language(code or reading.language or "und").code for code in stated]
     rows = rows.with_columns(language=pl.Series(codes))
@@ -135,7 +133,7 @@ def _label_columns(path: Path, rows: pl.DataFrame, among: list[str], reading: Re
     found = [n for n in spare if n in (*_NAME_LISTS, *ANNOTATED, PARALLEL) or _is_flag(rows[n])]
     if not found and len(spare) != 1:
         raise ForgeError(
-            f"{shown(path)} has no column that looks like labels; it has {_listed(rows)}. "
+            f"{shown(path)} has no column that looks like labels; it has {', '.join(rows.columns)}. "
             "Name the one that holds them with --labels."
         )
     return found or spare
@@ -143,7 +141,7 @@ def _label_columns(path: Path, rows: pl.DataFrame, among: list[str], reading: Re
 
 def _column(path: Path, rows: pl.DataFrame, name: str) -> str:
     if column_key(name) not in rows:
-        raise unknown(f"column of {shown(path)}", name, (n for n in rows.columns if n != PLACE))
+        raise unknown(f"column of {shown(path)}", name, rows.columns)
     return column_key(name)
 
 
@@ -166,7 +164,7 @@ def _is_flag(column: pl.Series) -> bool:
 
 
 def _answers(path: Path, flags: list[pl.Series], reading: Reading, count: int) -> pl.DataFrame:
-    found = {PLACE: pl.Series([None] * count, dtype=pl.Boolean)}
+    found = {_ROW: pl.Series([None] * count, dtype=pl.Boolean)}
     for column in flags:
         spelt = _spelt(column)
         if len(odd := spelt.drop_nulls().filter(~spelt.drop_nulls().is_in(_YES + _NO))):
@@ -226,7 +224,3 @@ def _from_names(lists: list[set[str] | None]) -> dict[str, pl.Series]:
             None if names is None else "not_simpler" not in names for names in changed
         ]
     return {name: pl.Series(name, values, dtype=pl.Boolean) for name, values in found.items()}
-
-
-def _listed(rows: pl.DataFrame) -> str:
-    return ", ".join(name for name in rows.columns if name != PLACE)

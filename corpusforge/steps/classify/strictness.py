@@ -10,7 +10,7 @@ import polars as pl
 
 EVEN_ODDS = 0.5
 # The share of accepted pairs that should be parallel, going by their own probabilities.
-_PRECISION = 0.93
+_PRECISION = 0.905
 _HIGHEST_BAR = 0.9
 # Fewer pairs than this say too little about their corpus.
 _MIN_PAIRS = 200

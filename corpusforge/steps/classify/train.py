@@ -69,6 +69,10 @@ def train_classifier(
     """
     reading = Reading(labels or [], rename or {}, group_by, split, language)
     pairs, answers = read_labels(data, reading)
+    whole = (pairs["complex"] != "") & (pairs["simple"] != "")
+    pairs, answers, empty = pairs.filter(whole), answers.filter(whole), int((~whole).sum())
+    if pairs.is_empty():
+        raise ForgeError("No labelled row has both texts. Fill in `complex` and `simple`.")
     operations = [name for name in answers.columns if name not in (PARALLEL, SIMPLER)]
     exclusive = len(operations) > 1 and _one_each(answers.select(operations))
     rare = [c.name for c in answers.get_columns() if min(c.sum(), (~c).sum()) < MIN_EXAMPLES]
@@ -92,8 +96,9 @@ def train_classifier(
     lines = [f"{folds}-fold cross-validation on {len(pairs):,} pairs in {groups:,} groups"]
     lines += [score_table(scores)]
     lines += [f"Left out, with too few examples: {', '.join(rare)}."] if rare else []
+    lines += [f"Left out, with an empty side: {empty:,} rows."] if empty else []
     figures = {"pairs": len(pairs), "groups": groups, "folds": folds, "labels": scores}
-    return Figures(figures | {"left_out": rare}, "\n".join(lines))
+    return Figures(figures | {"left_out": rare, "empty_rows": empty}, "\n".join(lines))
 
 
 def _one_each(operations: pl.DataFrame) -> bool:

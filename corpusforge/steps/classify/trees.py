@@ -29,10 +29,11 @@ class Trees:
         from sklearn.ensemble import HistGradientBoostingClassifier
 
         model = HistGradientBoostingClassifier(
-            max_iter=200,
+            max_iter=150,
             max_depth=_DEPTH,
-            learning_rate=0.05,
-            max_features=0.2,
+            learning_rate=0.04,
+            max_features=0.4,
+            l2_regularization=min(len(labels) / 100, 10),
             max_bins=32,
             min_samples_leaf=min(20, max(len(labels) // 20, 2)),
             early_stopping=False,

@@ -34,7 +34,8 @@ def dedupe(
         ),
     ] = 0.8,
     spare_people: Annotated[
-        bool, Option("Keep every pair that people wrote, imported or accepted in review.")
+        bool,
+        Option("Keep every pair that people wrote, imported, accepted in review or had generated."),
     ] = False,
 ) -> Outcome:
     """Remove exact and near duplicates, keeping the best-scored row of each set.

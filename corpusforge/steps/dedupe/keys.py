@@ -34,10 +34,11 @@ def compact_keys(texts: Sequence[str], banding: Banding, shard: Shard) -> Batch:
         group=pl.struct(numbers, "language").hash(),
     )
     if "origin" in rows:
-        one_item = pl.col("origin").is_in(["imported", "written"])
+        one_item = pl.col("origin").is_in(["imported", "written", "generated"])
         claims = rows.select(
             "score",
             people=by_people(rows.columns),
+            generated=pl.col("origin") == "generated",
             item=pl.when(one_item).then(pl.col("complex_id").hash()),
             preferred=pl.col("split").eq_missing("test"),
         )
@@ -45,6 +46,7 @@ def compact_keys(texts: Sequence[str], banding: Banding, shard: Shard) -> Batch:
         claims = rows.select(
             score=pl.lit(None, pl.Float64),
             people=pl.lit(False),
+            generated=pl.lit(False),
             item=pl.lit(None, pl.UInt64),
             preferred=~pl.col("damaged"),
         )
