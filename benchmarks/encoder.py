@@ -42,9 +42,8 @@ def main(name: str, count: int) -> None:
     cosines = (vectors * reference).sum(axis=1)
     print(f"{name}, {encoder.identity['precision']}, {count:,} Wikipedia sentences, {model.device}")
     for label, cost in (("encode()", theirs), ("corpusforge", ours), ("from the cache", cached)):
-        print(
-            f"  {label:<16}{count / cost.wall:>10,.0f} a second{count / cost.cpu:>10,.0f} a CPU-second"
-        )
+        rates = f"{count / cost.wall:>10,.0f} a second{count / cost.cpu:>10,.0f} a CPU-second"
+        print(f"  {label:<16}{rates}")
     print(f"  {theirs.wall / ours.wall:.1f} times as fast; {theirs.cpu / ours.cpu:.1f} by CPU time")
     print(f"  cosine to encode()'s vectors: mean {cosines.mean():.4f}, least {cosines.min():.4f}")
 

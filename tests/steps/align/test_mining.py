@@ -118,6 +118,18 @@ def test_a_template_is_seen_in_a_script_without_capitals(sentences, mine):
     assert (mined.rows, mined.manifest.rejected) == (0, {"same_template": 1})
 
 
+def test_sentences_of_one_passage_need_more_evidence(sentences, mine):
+    texts = [
+        "Quillon Rally is a racing game where foxes drive carts on tracks from the Quillon books.",
+        "Quillon Rally is a racing game made and published by Ostmark.",
+    ]
+    others = {text: [text] for text in [*PAIRS, *PAIRS.values(), *HARD]}
+    apart = mine(sentences({"A": texts[:1], "B": texts[1:], **others}, "apart"), name="a")
+    together = mine(sentences({"A": texts, **others}, "together"), name="b")
+    assert apart.rows == len(PAIRS) + 1
+    assert found(together) == PAIRS
+
+
 def test_a_reprint_does_not_cost_a_sentence_its_partner(sentences, mine):
     hard, easy = next(iter(PAIRS.items()))
     texts = [*PAIRS, *PAIRS.values(), hard.replace("has resolved", "resolved")]

@@ -8,6 +8,7 @@ import polars as pl
 
 from corpusforge.dataset.commands import Job
 from corpusforge.dataset.shards import Batch, Shard, Stage
+from corpusforge.similarity.scorer import sigmoid
 from corpusforge.steps.align.mining.catalog import Catalog, Group, Piece
 from corpusforge.steps.align.mining.lookalikes import near_copies, same_template
 from corpusforge.steps.align.mining.verdict import winners
@@ -18,6 +19,7 @@ from corpusforge.text.simplicity import simpler
 NEAR_MISS = 0.1
 _CHUNK = 25_000
 _SAMPLE = 30_000  # sentences, for word frequencies
+_PASSAGE, _PASSAGE_PENALTY = 50, 3.0  # in sentences, and in log-odds
 _WORKING = ("first", "second", "belief")
 _DETAILS = {
     "copy": "the same sentence twice, or nearly",
@@ -47,7 +49,7 @@ def write_pairs(
     if not checked.parts:
         return checked
 
-    fates = _settle(checked.scan().select(*_WORKING, "reason").collect())
+    fates = _settle(checked.scan().select(*_WORKING, "reason", "score").collect())
     for (fate,), rows in fates.drop_nulls("fate").partition_by("fate", as_dict=True).items():
         catalog.record(rows.select("first", "second").to_numpy().ravel(), str(fate))
     parts = zip(checked.shards(), fates.select("fate").iter_slices(_CHUNK), strict=True)
@@ -84,6 +86,7 @@ def _check(language: Language, sample: pl.Series | None, min_score: float, chunk
     copy = np.zeros(len(links), bool)
     if sample is not None:
         copy = links["copy"].to_numpy() | near_copies(first, second, language)
+        links = _doubt_neighbours(links, sentences[rows[0]], sentences[rows[1]])
         swap = simpler(first, second, language, sample) > 0.5
         rows = [np.where(swap, rows[1], rows[0]), np.where(swap, rows[0], rows[1])]
     sides = pl.DataFrame({"complex": rows[0][:, None], "simple": rows[1][:, None]})
@@ -101,13 +104,27 @@ def _check(language: Language, sample: pl.Series | None, min_score: float, chunk
     return Batch(pairs.with_columns(links.select(_WORKING), reason=reason))
 
 
+def _doubt_neighbours(
+    links: pl.DataFrame, first: pl.DataFrame, second: pl.DataFrame
+) -> pl.DataFrame:
+    """Sentences of one passage share a subject as a matter of course, and seldom say one thing."""
+    same = (first["source"] == second["source"]) & (first["doc_id"] == second["doc_id"])
+    near = same & ((first["position"] - second["position"]).abs() <= _PASSAGE)
+    penalty = near.to_numpy() * np.float32(_PASSAGE_PENALTY)
+    score = sigmoid(links["belief"].to_numpy() - penalty)
+    return links.with_columns(
+        belief=links["belief"] - penalty, score=np.minimum(links["score"].to_numpy(), score)
+    )
+
+
 def _settle(checked: pl.DataFrame) -> pl.DataFrame:
     """Add each pair's `fate`, which is null for one too poor to be worth recording.
 
     Sound pairs choose first, so a copy, a template or a damaged sentence takes nobody's partner.
     """
     reason = pl.col("reason")
-    contest = checked.with_row_index().filter(reason.is_null() | (reason == "low_score"))
+    near_miss = (reason == "low_score") & (pl.col("score") >= NEAR_MISS)
+    contest = checked.with_row_index().filter(reason.is_null() | near_miss)
     contest = contest.sort(reason.is_null(), "belief", descending=True, maintain_order=True)
     won = np.zeros(len(checked), bool)
     won[contest["index"]] = winners(contest["first"].to_numpy(), contest["second"].to_numpy())
