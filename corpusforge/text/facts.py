@@ -5,7 +5,7 @@ texts in hand also write it in lower case.
 """
 
 import tomllib
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 import numpy as np
@@ -109,13 +109,16 @@ class _Texts:
 
     def lacking(self, found: pl.DataFrame, inflected: bool = False) -> pl.DataFrame:
         """The words of `found` that the text of the same row does not have."""
-        texts = self.folded.gather(found["row"]).str.replace_all(r"\W+", " ")
         word = pl.col("word")
         if inflected:
             sought = " " + word.str.head((word.str.len_chars().cast(pl.Int32) - 2).clip(4))
         else:
             sought = " " + word + " "
-        return found.filter(~(" " + pl.lit(texts) + " ").str.contains(sought, literal=True))
+        return found.filter(~pl.lit(self._spaced[found["row"]]).str.contains(sought, literal=True))
+
+    @cached_property
+    def _spaced(self) -> pl.Series:
+        return " " + self.folded.str.replace_all(r"\W+", " ") + " "
 
 
 def _lower_case_words(*texts: pl.Series) -> pl.Expr:

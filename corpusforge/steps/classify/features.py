@@ -32,6 +32,8 @@ from .meaning import meaning_features
 # Easy-read writers take compounds apart with hyphens or dots, and writers of the Arabic script
 # mix up the forms of yeh even where these are different letters.
 _LOOSE = {"-": " ", "·": " "} | dict.fromkeys("يېۍئےى", "ی")
+# Aligning words takes quadratic time, so a whole chapter is judged by its opening.
+_MAX_CHARACTERS = 20_000
 _MARKS = {
     "stops": r"\p{STerm}",
     "breaks": SENTENCE_BREAK,
@@ -58,7 +60,7 @@ def pair_features(
     """
 
     def features(part: pl.DataFrame, language: Language) -> pl.DataFrame:
-        texts = part.select(pl.col(SIDES).fill_null(""))
+        texts = part.select(pl.col(SIDES).fill_null("").str.head(_MAX_CHARACTERS))
         lists = word_lists(texts, language)
         joined = lists.select(pl.all().list.join(" "))
         alignment = align_words(*lists.get_columns())

@@ -133,7 +133,8 @@ def _label_columns(path: Path, rows: pl.DataFrame, among: list[str], reading: Re
     found = [n for n in spare if n in (*_NAME_LISTS, *ANNOTATED, PARALLEL) or _is_flag(rows[n])]
     if not found and len(spare) != 1:
         raise ForgeError(
-            f"{shown(path)} has no column that looks like labels; it has {', '.join(rows.columns)}. "
+            f"{shown(path)} has no column that looks like labels; "
+            f"it has {', '.join(rows.columns)}. "
             "Name the one that holds them with --labels."
         )
     return found or spare
