@@ -120,14 +120,15 @@ def test_a_template_is_seen_in_a_script_without_capitals(sentences, mine):
 
 def test_sentences_of_one_passage_need_more_evidence(sentences, mine):
     texts = [
-        "Quillon Rally is a racing game where foxes drive carts on tracks from the Quillon books.",
+        "Quillon Rally is a racing game in which foxes drive carts on roads from Quillon books.",
         "Quillon Rally is a racing game made and published by Ostmark.",
     ]
     others = {text: [text] for text in [*PAIRS, *PAIRS.values(), *HARD]}
-    apart = mine(sentences({"A": texts[:1], "B": texts[1:], **others}, "apart"), name="a")
-    together = mine(sentences({"A": texts, **others}, "together"), name="b")
-    assert apart.rows == len(PAIRS) + 1
-    assert found(together) == PAIRS
+    odds = []
+    for documents in ({"A": texts[:1], "B": texts[1:]}, {"A": texts}):
+        scores = mine(sentences(documents | others), min_score=0, overwrite=True).read()["score"]
+        odds.append(scores[0] / (1 - scores[0]))
+    assert odds[0] / odds[1] == pytest.approx(20, rel=0.05)
 
 
 def test_a_reprint_does_not_cost_a_sentence_its_partner(sentences, mine):
