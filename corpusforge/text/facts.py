@@ -109,7 +109,8 @@ class _Texts:
 
     def lacking(self, found: pl.DataFrame, inflected: bool = False) -> pl.DataFrame:
         """The words of `found` that the text of the same row does not have."""
-        word = pl.col("word")
+        # Folding can turn a letter into punctuation, as with the apostrophe of Kaʼba.
+        word = pl.col("word").str.replace_all(r"\W+", " ").str.strip_chars()
         if inflected:
             sought = " " + word.str.head((word.str.len_chars().cast(pl.Int32) - 2).clip(4))
         else:
