@@ -14,7 +14,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from corpusforge.dataset.errors import ForgeError
-from corpusforge.dataset.userfiles import MAX_RECORD, PLACE, open_text, read_lines, read_table
+from corpusforge.dataset.userfiles import MAX_RECORD, PLACE, read_lines, read_table, read_text
 
 HEADER = ["complex", "simple"]
 ROWS = [
@@ -136,7 +136,7 @@ def test_json_longer_than_any_buffer(saved):
 def test_only_real_line_ends_end_lines(saved):
     path = saved("\ufeffone\u2028still\x0cone\rtoo\r\n\r\nthree", "a.txt")
     assert read_lines(path) == ["one\u2028still\x0cone\rtoo", "", "three"]
-    assert open_text(saved("a\r\nb".encode("utf-16"), "b.txt")).read() == "a\nb"
+    assert read_text(saved("a\r\nb".encode("utf-16"), "b.txt")) == "a\nb"
 
 
 @pytest.mark.parametrize(

@@ -39,7 +39,7 @@ def delimited_rows(file: UserFile, expect: Collection[str]) -> Iterator[Row]:
         started = started or len(row.cells) == dialect.width
         short = started and len(row.cells) < dialect.width and filled(row) > 0
         short_rows += short
-        undecoded = any(map(undecoded_at, row.cells))
+        undecoded = file.has_undecoded_lines and any(map(undecoded_at, row.cells))
         yield row._replace(problem=NOT_DECODED) if undecoded else row
     if short and short_rows == 1 and not file.tail.rstrip(b"\0").endswith((b"\n", b"\r")):
         raise file.error(
@@ -95,6 +95,10 @@ def _quotes_freely(lines: list[str]) -> bool:
 
 
 def _rows(file: UserFile, lines: Iterator[str], dialect: Dialect) -> Iterator[Row]:
+    # A file typed by hand has a space after each comma, and so before a cell's quote.
+    quoting = csv.reader(
+        (), delimiter=dialect.separator, strict=True, skipinitialspace=True
+    ).dialect
     number = 0
     unread: str | None = None
     while line := unread or next(lines, None):
@@ -105,7 +109,7 @@ def _rows(file: UserFile, lines: Iterator[str], dialect: Dialect) -> Iterator[Ro
         taken = [line]
         try:
             feed = _feed(file, number, taken, lines, dialect)
-            cells = next(csv.reader(feed, delimiter=dialect.separator, strict=True))
+            cells = next(csv.reader(feed, quoting))
         except csv.Error as error:
             if "end of data" in str(error) and not _is_whole_row(line, dialect):
                 raise file.error(
@@ -133,10 +137,10 @@ def _feed(
 ) -> Iterator[str]:
     """The lines of one row, noted in `taken`. Two lines that are each a whole row stay apart."""
     yield taken[0]
-    size = len(taken[0])
+    size, whole = len(taken[0]), _is_whole_row(taken[0], dialect)
     for line in lines:
         taken.append(line)
-        if _is_whole_row(taken[0], dialect) and _is_whole_row(line, dialect):
+        if whole and _is_whole_row(line, dialect):
             return
         size += len(line)
         if size > MAX_RECORD:

@@ -21,6 +21,7 @@ MAX_EXPANSION = 250
 
 NOT_DECODED = "it holds bytes that are not valid text"
 HEAD = 256 << 10
+_CONTROL = re.compile("[\0-\x08\x0e-\x1a]")
 _COMPRESSION_SUFFIX = re.compile(r"\.(gz|bz2|xz|zst)$", re.IGNORECASE)
 
 
@@ -77,6 +78,7 @@ class UserFile:
 
         self.name, self.path = name, path
         self.bytes_read, self.tail = 0, b""
+        self.has_undecoded_lines = False
         self._unpacked = 0
         self._archive: UserFile | None = within and (within._archive or within)
         packed = io.BufferedReader(_Meter(stored, self, self._count_stored))
@@ -123,9 +125,12 @@ class UserFile:
         except UnicodeError:
             raise self._not_decoded("near the start", self.head) from None
 
-    @property
+    @cached_property
     def is_text(self) -> bool:
-        return self.head_text.count("\0", 0, 4096) < 3  # Exports do leave a stray one.
+        """Exports leave a stray control code. UTF-16 without its mark is full of them."""
+        opening = self.head_text[:4096]
+        controls = len(_CONTROL.findall(opening))
+        return opening.count("\0") < 3 and controls < max(3, len(opening) // 10)
 
     def error(self, place: str, problem: str) -> ForgeError:
         return ForgeError(f"{self.name}, {place}: {problem}")
@@ -177,8 +182,10 @@ class UserFile:
                 number += 1
                 if len(line) > MAX_RECORD:
                     raise self.too_large(f"line {number}")
-                if undecoded_at(line) and not (tolerant and self._encoding_is_right):
-                    raise self._not_decoded(f"line {number}", self._as_bytes(line))
+                if not line.isascii() and undecoded_at(line):
+                    if not (tolerant and self._encoding_is_right):
+                        raise self._not_decoded(f"line {number}", self._as_bytes(line))
+                    self.has_undecoded_lines = True
                 yield line
         except UnicodeError:
             raise self._not_decoded(f"after line {number}", self.head) from None
@@ -254,11 +261,6 @@ def read_text(path: Path | str, encoding: str | None = None) -> str:
     """The whole text, with every line ending as `\\n`."""
     with open_file(path, encoding) as file:
         return "".join(file.blocks())
-
-
-def open_text(path: Path | str, encoding: str | None = None) -> TextIO:
-    """`read_text` as a file object, for a parser that wants one."""
-    return io.StringIO(read_text(path, encoding))
 
 
 def read_lines(path: Path | str, encoding: str | None = None) -> list[str]:

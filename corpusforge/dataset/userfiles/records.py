@@ -46,8 +46,12 @@ def find_header(rows: Sequence[Row], expect: Collection[str]) -> int:
     """The index of the row naming most `expect`ed columns; else of the first that is no title."""
     widest = max(map(filled, rows))
     wide = [index for index, row in enumerate(rows) if 2 * filled(row) > widest]
-    best = max(range(len(rows)), key=lambda index: (matches(rows[index], expect), index in wide))
-    return best if matches(rows[best], expect) else wide[0]
+    fits = [matches(row, expect) for row in rows]
+    # Below a full row, one cell that reads "story" or "type" is likelier data than a header.
+    least = min(2, widest, len(expect))
+    full = next(index for index in wide if filled(rows[index]) == widest)
+    named = [index for index, fit in enumerate(fits) if fit and (index <= full or fit >= least)]
+    return max(named, key=lambda index: (fits[index], index in wide), default=wide[0])
 
 
 def grid_records(
@@ -61,13 +65,16 @@ def grid_records(
     start = find_header(opening, expect if header else ())
     names = _names(opening[start].cells if header else [""] * len(opening[start].cells))
     for row in chain(opening[start + header :], rows):
-        problem = row.problem
-        if not problem and any(map(str.strip, row.cells[len(names) :])):
-            problem = f"it has {len(row.cells)} cells, but the table has {len(names)} columns"
+        cells, problem = row.cells, row.problem
+        if len(cells) < len(names):
+            cells = [*cells, *[""] * (len(names) - len(cells))]
+        elif len(cells) > len(names) and any(map(str.strip, cells[len(names) :])):
+            problem = (
+                problem or f"it has {len(cells)} cells, but the table has {len(names)} columns"
+            )
         if problem:
             yield Record(f"{place} {row.number}", {}, problem, " | ".join(row.cells))
         else:
-            cells = chain(row.cells, [""] * (len(names) - len(row.cells)))
             yield Record(f"{place} {row.number}", dict(zip(names, cells, strict=False)))
 
 

@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from functools import cache
 from pathlib import Path
 
@@ -12,6 +12,10 @@ from corpusforge.dataset.userfiles import column_key
 Roles = dict[str, list[str]]
 """The columns of each role. Only `simple` and `categories` can have more than one."""
 
+TEXT_ROLES = ("sentences", "text", "sentence")
+
+# Names that label a row about as often as they hold its text.
+_VAGUE = {"source", "src", "input", "article", "story", "document", "paragraph", "passage"}
 _NUMBER = re.compile(r"_?\d+$")
 
 
@@ -36,7 +40,9 @@ def parse_columns(option: Mapping[str, str]) -> Roles:
 
 
 def expected_names(given: Mapping[str, Sequence[str]]) -> set[str]:
-    return {name for roles in (usual_names(), given) for names in roles.values() for name in names}
+    """What a header may hold. Names that the user gave for the text leave no doubt."""
+    sets = [given] if given.keys() & {*TEXT_ROLES, "complex"} else [given, usual_names()]
+    return {name for roles in sets for names in roles.values() for name in names}
 
 
 def find_roles(columns: Sequence[str], given: Mapping[str, Sequence[str]]) -> Roles:
@@ -53,16 +59,21 @@ def find_roles(columns: Sequence[str], given: Mapping[str, Sequence[str]]) -> Ro
                 roles[role] = roles.get(role, []) + found
                 if role != "categories":
                     break
-    roles = {role: names for role, names in roles.items() if names}
-    texts = {"text", "sentence", "sentences"}
-    running_text = roles.get("text") or roles.get("sentence")
-    # `text` beside `simple` is a pair; beside `target` or `references` it need not be.
-    if running_text and any(
-        "simpl" in name or "simple" in given for name in roles.get("simple", ())
-    ):
-        roles.setdefault("complex", running_text)
-    if given.keys() & texts or not roles.keys() >= {"complex", "simple"}:
-        unused = {"complex", "simple"} | (texts - given.keys() if given.keys() & texts else set())
-    else:
+    return _of_one_kind({role: names for role, names in roles.items() if names}, given.keys())
+
+
+def _of_one_kind(roles: Roles, given: Set[str]) -> Roles:
+    """`roles` with either those of a document's text or those of a pair."""
+    texts, pair = set(TEXT_ROLES), {"complex", "simple"}
+    if text := roles.get("text") or roles.get("sentence"):
+        # Beside `body`, `source` is the publisher.
+        if not given & pair and roles.get("complex", [""])[0] in _VAGUE and text[0] not in _VAGUE:
+            del roles["complex"]
+        # `text` beside `simple` is a pair; beside `target` or `references` it need not be.
+        if any("simpl" in name or "simple" in given for name in roles.get("simple", ())):
+            roles.setdefault("complex", text)
+    if roles.keys() >= pair and not given & texts:
         unused = texts
+    else:
+        unused = pair | (texts - given if given & texts else set())
     return {role: names for role, names in roles.items() if role not in unused}

@@ -2,11 +2,13 @@
 
 import pickle
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Annotated
 
+import polars as pl
 from xxhash import xxh3_128_hexdigest
 
 from corpusforge.dataset.assembly import Outcome
@@ -16,6 +18,7 @@ from corpusforge.dataset.figures import shown
 from corpusforge.dataset.folder import Dataset
 from corpusforge.dataset.manifest import Account
 from corpusforge.dataset.options import Option
+from corpusforge.dataset.schemas import Kind
 from corpusforge.dataset.shards import REJECTED, Stage
 from corpusforge.dataset.userfiles import codec_named, column_key, read_text
 from corpusforge.steps.ingest.columns import parse_columns
@@ -117,13 +120,7 @@ def ingest(
         settings = replace(settings, wanted=wanted_titles(matching.path, document_pairs, redirects))
 
     convert = Converter(
-        plan.kind,
-        settings,
-        plan.columns,
-        source,
-        license,
-        restricted,
-        tuple(strip or ()),
+        plan.kind, settings, plan.columns, source, license, restricted, tuple(strip or ())
     )
     # What shapes a shard's rows, besides its own pieces and the options.
     context = [
@@ -180,6 +177,22 @@ def _refuse_nothing_read(plan: Plan, stage: Stage) -> None:
         raise ForgeError(f"{first} does not say what language it is in. Give --language.")
 
 
+def _doubts_of_language(stage: Stage, kind: Kind) -> Iterator[str]:
+    """An export may carry its template's language, and a site its theme's."""
+    if not stage.rows():
+        return
+    text = pl.col("complex" if kind == "pairs" else "text")
+    samples = stage.scan().head(500).group_by("language", maintain_order=True).agg(text)
+    for code, sample in samples.collect().rows():
+        profile, joined = languages.language(code), pl.Series([" ".join(sample)])
+        own = "|".join(rf"\p{{sc={name}}}" for name in profile.scripts) or "."
+        if 4 * joined.str.count_matches(own).item() < joined.str.count_matches(r"\pL").item():
+            yield (
+                f"The text was read as {profile.name}, but is not in its script. "
+                "Give the right --language."
+            )
+
+
 def _outcome(plan: Plan, stage: Stage, renamed: int, convert: Converter) -> Outcome:
     counts = stage.counts
 
@@ -200,6 +213,7 @@ def _outcome(plan: Plan, stage: Stage, renamed: int, convert: Converter) -> Outc
         notes.append("--strip matched nothing.")
     if stage.reasons["no_language"]:
         notes.append("Pages that name no language were rejected. --language keeps them.")
+    notes += _doubts_of_language(stage, plan.kind)
     if any(found.fit == Fit.LIKELY and found.source == "lines" for found in plan.files):
         notes.append("Each line was read as one sentence. If it is running text: --format text.")
     return Outcome(

@@ -23,7 +23,7 @@ from corpusforge.dataset.userfiles import (
     table_kind,
     unreadable,
 )
-from corpusforge.steps.ingest.names import stem
+from corpusforge.steps.ingest.names import collection, stem
 from corpusforge.steps.ingest.reader import Origin
 
 MAX_NESTING = 3
@@ -146,9 +146,9 @@ class Inputs:
 
 
 def _on_disk(path: Path) -> list[tuple[Path, Origin]]:
-    collection = _printable(stem(path.name))
+    source = _printable(collection(path.name))
     if not path.is_dir():
-        return [(path, Origin(collection, ""))]
+        return [(path, Origin(source, ""))]
     found = []
     for folder, inner, names in os.walk(path, onerror=_raise):
         for link in filter(Path.is_symlink, (Path(folder, name) for name in inner)):
@@ -157,7 +157,7 @@ def _on_disk(path: Path) -> list[tuple[Path, Origin]]:
             )
         for file in (Path(folder, name) for name in names):
             if not _LITTER.search(member := file.relative_to(path).as_posix()):
-                found.append((file, Origin(collection, _printable(member))))
+                found.append((file, Origin(source, _printable(member))))
     return sorted(found, key=lambda one: _natural(one[1].member))
 
 

@@ -12,6 +12,7 @@ _SUFFIXES = re.compile(
     r"|parquet|xml|sgml?|x?html?|warc|wet|db|sqlite3?))+$",
     re.IGNORECASE,
 )
+_DUMP_PART = re.compile(r"-(\d{8}|latest)-pages-.*")
 _SPLITS = {
     **dict.fromkeys(("train", "training"), "train"),
     **dict.fromkeys(("validation", "valid", "val", "dev", "devel", "tune"), "validation"),
@@ -26,6 +27,11 @@ _ORDINARY_WORDS = re.compile(
 def stem(name: str) -> str:
     """`name` without the suffixes of known formats: `news.v2` for `news.v2.tar.gz`."""
     return _SUFFIXES.sub("", name) or name
+
+
+def collection(name: str) -> str:
+    """The `source` that a file's name gives. A dump's is the same for every date and part."""
+    return _DUMP_PART.sub("", stem(name)) or name
 
 
 def record_id(origin: Origin, number: int) -> str:

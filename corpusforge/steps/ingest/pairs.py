@@ -7,14 +7,10 @@ import polars as pl
 from corpusforge.dataset.ids import hash_columns, with_pair_ids
 from corpusforge.dataset.schemas import PAIRS, SIDES
 from corpusforge.steps.ingest.frames import Cleaner, extra_columns, frame_of, strings
-from corpusforge.steps.ingest.reader import BadRecord, Item
+from corpusforge.steps.ingest.reader import SIDE_FIELDS, BadRecord, Item
 from corpusforge.text.languages import language
 
-PROVENANCE = [
-    f"{side}_{name}"
-    for side in SIDES
-    for name in ("doc", "title", "source", "url", "revision", "license")
-]
+_PROVENANCE = [f"{side}_{name}" for side in SIDES for name in SIDE_FIELDS]
 
 
 class PairRows:
@@ -46,14 +42,14 @@ class PairRows:
         self._items.append(item)
         defaults = {"doc": None if item.fields else item.id, "source": source}
         own = item.fields or {}
-        provenance = [own.get(name) or defaults.get(name.partition("_")[2]) for name in PROVENANCE]
+        provenance = [own.get(name) or defaults.get(name.partition("_")[2]) for name in _PROVENANCE]
         code = language(item.language).code
         self._rows.append((item.id, text, code, item.split, *provenance))
         return None
 
     def frame(self) -> pl.DataFrame:
         allowed = [(item.fields or {}).get("redistributable", True) for item in self._items]
-        items = frame_of(self._rows, ["_item", "complex", "language", "split", *PROVENANCE])
+        items = frame_of(self._rows, ["_item", "complex", "language", "split", *_PROVENANCE])
         by_record = hash_columns(items, "complex_source", "_item", "language", "split", "complex")
         items = items.with_columns(
             *extra_columns([item.extra for item in self._items], self._columns),

@@ -78,8 +78,8 @@ def _look_at(
     if found.source is None:
         if not origin.member or file.suffix in _DATA_SUFFIXES:
             raise ForgeError(
-                f"{file.name} is in no format that is recognised. If it is text, save it as UTF-8; "
-                f"else name its format with --format: {', '.join(sources)}."
+                f"{file.name} is in no format that is recognised. If it is text, save it as UTF-8 "
+                f"or give its --encoding; else name its --format: {', '.join(sources)}."
             )
     elif file.head.strip():
         try:

@@ -8,8 +8,9 @@ other machines, so a chunk carries all that it needs. To add a format, put one f
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from enum import IntEnum
+from operator import attrgetter
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple, TypeVar
 
@@ -27,6 +28,9 @@ CHUNK_SIZE = 4 << 20
 HOLE = "\ufdd0"
 """Stands in a paragraph where the parser lost words. Its sentence is marked `damaged`, and the
 mark itself (a Unicode noncharacter) is removed."""
+
+SIDE_FIELDS = ("doc", "title", "source", "url", "revision", "license")
+"""What is known of where each side of a pair came from."""
 
 
 class Fit(IntEnum):
@@ -82,6 +86,12 @@ class Document:
     """Each of `paragraphs` is raw text, whose line breaks may or may not end a paragraph."""
     paragraph_numbers: Sequence[int] | None = None
     extra: Mapping[str, str | None] | None = None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Document, _FIELDS_OF(self)  # Pickles thrice as fast as by the names of its slots.
+
+
+_FIELDS_OF = attrgetter(*(one.name for one in fields(Document)))
 
 
 @dataclass(slots=True)
@@ -255,18 +265,18 @@ def sort_records(records: Iterable[Ready]) -> Parsed:
 
 
 def chunks(records: Iterable[Ready]) -> Iterator[Chunk]:
-    return (Chunk(*batch) for batch in batches(records, _size))
+    return (Chunk(*batch) for batch in batches(records, size_of))
 
 
-def _size(record: Ready) -> int:
+def size_of(record: Ready) -> int:
     """Its characters, and some more for the object that holds them."""
-    if isinstance(record, Document):
-        texts = [*record.paragraphs, *(record.extra or {}).values()]
-    elif isinstance(record, Item):
-        texts = [record.complex, *record.simple, *(record.extra or {}).values()]
-    else:
-        texts = [record.text] if isinstance(record, BadRecord) else []
-    return 64 + sum(len(text) for text in texts if text)
+    if isinstance(record, str):
+        return 64
+    if isinstance(record, BadRecord):
+        return 64 + len(record.text or "")
+    texts = record.paragraphs if isinstance(record, Document) else [record.complex, *record.simple]
+    kept = sum(len(text or "") for text in record.extra.values()) if record.extra else 0
+    return 64 + sum(map(len, texts)) + kept
 
 
 def batches(records: Iterable[T], size: Callable[[T], int]) -> Iterator[tuple[list[T], int]]:

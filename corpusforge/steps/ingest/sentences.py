@@ -40,13 +40,18 @@ class SentenceRows:
         assert document.language
         profile = language(document.language)
         document.language = profile.code
-        paragraphs = document.paragraphs
         if document.wrapped:
-            paragraphs = [one for text in paragraphs for one in split_paragraphs(text, profile)]
+            paragraphs = [
+                p for text in document.paragraphs for p in split_paragraphs(text, profile)
+            ]
+        else:
+            paragraphs = list(map(tidy, document.paragraphs))
+        if self._clean.patterns:
+            paragraphs = list(map(self._clean, paragraphs))
         texts, index, whole = self._texts, self.records, document.already_split
         given = document.paragraph_numbers
         before, numbers, position = len(texts), count(), 0
-        for place, paragraph in enumerate(map(self._clean, paragraphs)):
+        for place, paragraph in enumerate(paragraphs):
             if HOLE in paragraph:
                 sentences = self._split_around_holes(paragraph, None if whole else profile)
             elif whole:

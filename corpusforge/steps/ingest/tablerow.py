@@ -8,13 +8,13 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
+from corpusforge.dataset.userfiles import column_key
 from corpusforge.steps.ingest import names
-from corpusforge.steps.ingest.columns import Roles
-from corpusforge.steps.ingest.reader import Document, Item, Origin
+from corpusforge.steps.ingest.columns import TEXT_ROLES, Roles, usual_names
+from corpusforge.steps.ingest.reader import SIDE_FIELDS, Document, Item, Origin
 from corpusforge.text.languages import language
 
-TEXT_ROLES = ("sentences", "text", "sentence")
-_SIDE_FIELDS = ("doc", "title", "source", "url", "revision", "license")
+_METADATA = frozenset(usual_names()) - {*TEXT_ROLES, "complex", "simple", "categories"}
 _LIST_LITERAL = re.compile(r"""\s*+\[\s*+(["'].*["']\s*+)?\]\s*+""", re.DOTALL)
 
 
@@ -23,34 +23,38 @@ class Row:
 
     def __init__(self, fields: dict[str, Any], roles: Roles, keep: Sequence[str] = ()) -> None:
         self.fields, self.roles = fields, roles
-        self.extra = {name: _plain(fields.get(name)) for name in keep}
+        self.extra = {name: _plain(fields.get(name)) for name in keep} if keep else None
+        self.cells: dict[str, list[Any]] = {}
+        self.metadata: dict[str, str | None] = {}
+        for role, columns in roles.items():
+            for name in columns:
+                if (cell := fields.get(name)) is None or cell != cell:  # NaN is no cell.
+                    continue
+                if role in _METADATA:
+                    self.metadata[role] = _label(cell)
+                else:
+                    self.cells.setdefault(role, []).append(cell)
 
     def document(self, unnamed: str) -> Document:
-        role = next((role for role in TEXT_ROLES if self._cells(role)), None)
-        if role is None and not any(
-            name in self.fields for role in TEXT_ROLES for name in self.roles.get(role, ())
-        ):
-            raise ValueError("it has no text")
-        cells = self._cells(role or "text")
-        parts = [part for cell in cells for part in _list(cell, literal=role == "sentences")]
+        role, parts = self._text_parts()
         numbers = None
-        if role == "sentences":
+        if role == "sentences":  # A list inside the list is a paragraph.
             groups = [
                 (n, part) if isinstance(part, list) else (0, [part]) for n, part in enumerate(parts)
             ]
             numbers = [number for number, group in groups for _ in group]
             parts = [sentence for _, group in groups for sentence in group]
-        labels = (_plain(label) for cell in self._cells("categories") for label in _labels(cell))
+        about = self.metadata.get
         return Document(
             id=self._id() or unnamed,
-            paragraphs=[_text(part) for part in parts],
-            title=self.text("title"),
-            source=self.text("source"),
+            paragraphs=list(map(_text, parts)),
+            title=about("title"),
+            source=about("source"),
             language=self.language(),
-            url=self.text("url"),
-            revision=self.text("revision"),
-            categories=list(dict.fromkeys(filter(None, labels))),
-            license=self.text("license"),
+            url=about("url"),
+            revision=about("revision"),
+            categories=_categories(self.cells["categories"]) if "categories" in self.cells else (),
+            license=about("license"),
             redistributable=self._redistributable(),
             already_split=role != "text",
             wrapped=role == "text",
@@ -58,22 +62,35 @@ class Row:
             extra=self.extra,
         )
 
+    def _text_parts(self) -> tuple[str, list[Any]]:
+        """The role that holds this row's text, and its paragraphs or sentences."""
+        for role in TEXT_ROLES:
+            if role in self.cells:
+                (cell,) = self.cells[role]
+                parts = _list(cell, literal=role == "sentences")
+                # Beside a column of text, `sentences` may only count them.
+                if role != "sentences" or parts != [cell] or "text" not in self.cells:
+                    return role, parts
+        if not any(name in self.fields for role in TEXT_ROLES for name in self.roles.get(role, ())):
+            raise ValueError("it has no text")
+        return "text", []
+
     def item(self, origin: Origin, number: int, place: str) -> Item:
-        given = self._cells("simple")
+        given, about = self.cells.get("simple", []), self.metadata.get
         cells = [_list(cell, literal=True) for cell in given]
         listed = len(self.roles["simple"]) > 1 or cells != [[cell] for cell in given]
         own = self._id()
         name = names.item_id(origin, own or str(number)) if own or listed else None
         fields: dict[str, Any] = {"redistributable": self._redistributable()}
-        for column in _SIDE_FIELDS:
-            both = name if column == "doc" else self.text(column)
+        for column in SIDE_FIELDS:
+            both = name if column == "doc" else about(column)
             for key in (f"complex_{column}", f"simple_{column}"):
                 fields[key] = _plain(self.fields.get(key)) or both
-        split = self.text("split")
+        split = about("split")
         return Item(
-            id=self.text("complex_id") or (name if listed else None),
+            id=about("complex_id") or (name if listed else None),
             place=place,
-            complex=" ".join(map(_text, self._cells("complex"))),
+            complex=" ".join(map(_text, self.cells.get("complex", ()))),
             simple=[_text(reference) for cell in cells for reference in cell],
             language=self.language() or names.language_in(origin),
             split=names.split_name(split) if split else names.split_in(origin),
@@ -81,34 +98,35 @@ class Row:
             extra=self.extra,
         )
 
-    def text(self, role: str) -> str | None:
-        cells = self._cells(role) if role in self.roles else None
-        if cells and isinstance(cells[0], list):  # Scrapers give a title as a list of fragments.
-            return _plain(" ".join(filter(None, map(_plain, cells[0]))))
-        return _plain(cells[0]) if cells else None
-
     def raw(self) -> str | None:
         return _plain(self.fields)
 
-    def _cells(self, role: str) -> list[Any]:
-        cells = map(self.fields.get, self.roles.get(role, ()))
-        return [cell for cell in cells if cell is not None and cell == cell]  # NaN is no cell.
+    def repeats_header(self) -> bool:
+        """As happens when files are joined end to end."""
+        for name, cell in self.fields.items():
+            is_near = isinstance(cell, str) and len(cell) < len(name) + 4
+            if not (is_near and column_key(cell) == name):
+                return False
+        return len(self.fields) > 1
 
     def language(self) -> str | None:
-        code = self.text("language")
+        code = self.metadata.get("language")
         return code and language(code).code
 
     def _id(self) -> str | None:
         """`12.0` is what a spreadsheet or pandas makes of 12."""
-        own = self.text("id")
+        own = self.metadata.get("id")
         return own[:-2] if own and own.endswith(".0") and own[:-2].isdecimal() else own
 
     def _redistributable(self) -> bool:
-        return (self.text("redistributable") or "true").lower() in ("true", "yes", "y", "1")
+        said = self.metadata.get("redistributable")
+        return not said or said.lower() in ("true", "yes", "y", "1")
 
 
 def _plain(cell: Any) -> str | None:
     """Any cell as a trimmed string, or None if it is empty."""
+    if isinstance(cell, str):
+        return cell.strip() or None
     if cell is None or cell != cell:
         return None
     if isinstance(cell, float) and cell.is_integer():
@@ -118,13 +136,20 @@ def _plain(cell: Any) -> str | None:
             return json.dumps(cell, ensure_ascii=False, default=str)
         except RecursionError:
             return reprlib.repr(cell)
-    return str(cell).strip() or None
+    return str(cell)
+
+
+def _label(cell: Any) -> str | None:
+    """Scrapers give a title as a list of fragments."""
+    return _plain(" ".join(filter(None, map(_plain, cell))) if isinstance(cell, list) else cell)
 
 
 def _text(cell: Any) -> str:
+    if isinstance(cell, str):
+        return cell
     if isinstance(cell, list | dict | bytes):
         raise ValueError(f"it has a {type(cell).__name__} where text should be")
-    return cell if isinstance(cell, str) else _plain(cell) or ""
+    return _plain(cell) or ""
 
 
 def _list(cell: Any, literal: bool = False) -> list[Any]:
@@ -136,6 +161,9 @@ def _list(cell: Any, literal: bool = False) -> list[Any]:
     return cell if isinstance(cell, list) else [cell]
 
 
-def _labels(cell: Any) -> list[Any]:
-    labels = _list(cell, literal=True)
-    return re.split("[,;|]", cell) if labels == [cell] and isinstance(cell, str) else labels
+def _categories(cells: list[Any]) -> list[str]:
+    labels: list[Any] = []
+    for cell in cells:
+        listed = _list(cell, literal=True)
+        labels += re.split("[,;|]", cell) if listed == [cell] and isinstance(cell, str) else listed
+    return list(dict.fromkeys(filter(None, map(_plain, labels))))

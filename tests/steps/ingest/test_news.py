@@ -139,3 +139,28 @@ def test_newsedits_gives_the_last_version(tmp_path):
     assert account(dataset) == (3, 2, {"earlier_version": 1})
     with pytest.raises(ForgeError, match=r"cut\.db is cut short"):
         read(tmp_path, {"cut.db": whole[:-4096]})
+
+
+@pytest.mark.parametrize("more", ["", f"<p>{FIRST} {SECOND}</p>" * 3], ids=["short", "long"])
+def test_markup_inside_a_pages_sentence_leaves_it_whole(tmp_path, more):
+    page = f"""<html><body><article><h1>Flood</h1><p>It rose <b>fast</b> on <time>Monday</time>
+    by 10<sup>3</sup> mm. So <math><mi>x</mi></math> grew.</p>{more}</article></body></html>"""
+    assert rows(read(tmp_path, {"a.html": page}), "text", "damaged")[:2] == [
+        ("It rose fast on Monday by 10³ mm.", False),
+        ("So grew.", True),
+    ]
+
+
+def test_what_is_not_plain_text_is_not_read_as_such(tmp_path):
+    thai = {"a.txt": "น้ำท่วมหนัก".encode("utf-16-le")}
+    for files in (thai, {"a.xml": '<?xml version="1.0"?><a>It rained.</a>'}):
+        with pytest.raises(ForgeError, match="no format that is recognised"):
+            read(tmp_path, files)
+    assert rows(read(tmp_path, thai, language="th", encoding="utf-16-le"), "text") == ["น้ำท่วมหนัก"]
+
+
+def test_text_in_another_script_than_its_languages_is_pointed_out(tmp_path):
+    files = {"a.txt": "یہ شہر بہت بڑا ہے۔"}
+    for code, doubted in (("en", True), ("ur", False), ("xx", False)):
+        notes = read(tmp_path, files, language=code).manifest.lineage[-1].notes
+        assert any("not in its script" in note for note in notes) == doubted

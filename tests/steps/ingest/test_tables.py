@@ -5,6 +5,7 @@ import json
 import polars as pl
 import pytest
 
+from corpusforge.dataset.errors import ForgeError
 from tests.steps.ingest.raw_files import account, read, rows
 
 CLEAN = 'title,body\nCats,"Cats purr, and hunt. They sleep."\nCafé,It opens; we go.\n'
@@ -77,3 +78,37 @@ def test_a_row_with_too_many_cells_or_a_stray_quote_is_rejected_alone(tmp_path):
     dataset = read(tmp_path, {"a.csv": table})
     assert rows(dataset, "text") == ["One.", "Four."]
     assert account(dataset) == (4, 2, {"bad_record": 2})
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        'id, text\n1, "One, too. Two."\n',
+        'body,source,references\n"One, too. Two.",Daily News,Holt 1999\n',
+        'text,sentences\n"One, too. Two.",2\n',
+    ],
+    ids=["spaces after commas", "source is a publisher", "sentences is a count"],
+)
+def test_the_text_is_found_among_misleading_columns(tmp_path, table):
+    assert rows(read(tmp_path, {"a.csv": table}), "text") == ["One, too.", "Two."]
+
+
+def test_a_cell_that_reads_like_a_column_name_is_not_the_header(tmp_path):
+    files = {"a.csv": "Inhalt,Art,Rubrik\nOne.,note,x\nTwo.,story,y\nThree.,note,z\n"}
+    with pytest.raises(ForgeError, match="Its columns: inhalt, art, rubrik"):
+        read(tmp_path, files)
+    files["a.csv"] += "Four.,article,section\n"
+    assert account(read(tmp_path, files, column=["text=Inhalt"])) == (4, 4, {})
+
+
+def test_tables_joined_end_to_end_give_no_pair_of_headers(tmp_path):
+    table = "\ufeffComplex,Simple\nIt perched.,It sat.\n"
+    dataset = read(tmp_path, {"a.csv": table * 2})
+    assert account(dataset) == (3, 2, {"repeated_header": 1})
+
+
+def test_rows_of_one_sentence_are_one_document_while_their_id_stays(tmp_path):
+    table = "doc_id,title,sentence\n1,A,One.\n1,A,\n1,A,Two.\n2,B,Three.\n3,C,\n"
+    dataset = read(tmp_path, {"a.csv": table})
+    assert rows(dataset, "doc_id", "position") == [("1", 0), ("1", 2), ("2", 0)]
+    assert account(dataset) == (3, 2, {"no_text": 1})

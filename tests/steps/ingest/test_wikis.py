@@ -11,6 +11,7 @@ import pytest
 
 import corpusforge
 from corpusforge.dataset.errors import ForgeError
+from tests.steps.ingest import raw_files
 
 HEADER = """<mediawiki xmlns="http://www.mediawiki.org/xml/export-0.11/" xml:lang="en">
 <siteinfo><dbname>enwiki</dbname><base>https://en.wikipedia.org/wiki/Main_Page</base>
@@ -348,3 +349,16 @@ def test_every_public_dump_is_read_or_refused_for_a_true_reason(shared, tmp_path
         sound = rows.filter(~pl.col("damaged"))["text"]
         assert len(sound) > 0.9 * rows.height, path
         assert sound.str.contains(residue).sum() <= len(sound) / 1000, path
+
+
+def test_ids_do_not_depend_on_the_parts_of_a_dump_that_has_no_header(tmp_path):
+    one, two = (
+        f"<page><title>{n}</title><id>{n}</id><revision><text>It is.</text></revision></page>"
+        for n in (1, 2)
+    )
+    whole = {"xwiki-latest-pages-articles.xml": f"<mediawiki>{one}{two}</mediawiki>"}
+    parts = {
+        "elsewhere/xwiki-20240101-pages-articles1.xml-p1p1": f"<mediawiki>{one}</mediawiki>",
+        "elsewhere/xwiki-20240101-pages-articles2.xml-p2p2": f"<mediawiki>{two}</mediawiki>",
+    }
+    assert raw_files.read(tmp_path, whole).read().equals(raw_files.read(tmp_path, parts).read())

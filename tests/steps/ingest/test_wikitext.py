@@ -23,6 +23,10 @@ def prose(wikitext, parser=ENGLISH):
         ("The canal is {{convert|14|km|mi}} long.", "The canal is 14 km long."),
         ("It is {{convert|10|to|20|km|mi}} wide.", "It is 10 to 20 km wide."),
         ("It is {{Convert| 10 |-| 20 |C|F|abbr=on}} here.", "It is 10–20 °C here."),
+        ("It is {{cvt|10-14|cm}} or {{cvt|1 to 2|m}}.", "It is 10–14 cm or 1 to 2 m."),
+        ("Born {{birth date|year=1961|month=3|day=5}}.", "Born March 5, 1961."),
+        ("According to {{harvp|Holt|1999}}, it fell.", "According to Holt (1999), it fell."),
+        ("It was the Holts{{'}}<ref>a</ref>, once.", "It was the Holts', once."),
         ("She is {{cvt|6|ft|2|in|m}} tall.", "She is 6 ft 2 in tall."),
         ("It has {{convert|2|e6acre|km2|0}}.", "It has 2 million acres."),
         ("A {{convert|5|acre|ha|adj=on}} farm.", "A 5 acre farm."),
@@ -53,6 +57,11 @@ def test_templates_that_show_text_are_rendered(wikitext, expected):
         ("Hof ({{lang-de|Hof}} {{IPA-de|x}}; {{audio|a.ogg|b}}) is old.", "Hof (Hof) is old."),
         ("Holt (born 1961; pronounced {{IPA|x}}), a poet.", "Holt (born 1961), a poet."),
         ("'''Holt''' {{IPAc-en|h}} is a poet.", "Holt is a poet."),
+        ("Hof [{{IPA|x}}] ({{Audio|a.ogg|b}}) ist alt.", "Hof ist alt."),
+        ("Hof ({{small|UK:}} {{IPA|x}}, {{small|US:}} {{IPA|y}}) is old.", "Hof is old."),
+        ("Hof (pronunciado {{AFI|x}}) es vieja.", "Hof es vieja."),
+        ("Хоф ({{lang-de|Hof}}, произносится {{МФА|x}}) стар.", "Хоф (Hof) стар."),
+        ("Hof ({{IPA|x}}; {{lit|yard}}) is old.", "Hof (lit. 'yard') is old."),
         ("The sound {{IPA|x}} is rare.", "The sound █ is rare."),
     ],
 )
@@ -77,6 +86,10 @@ def test_pronunciations_leave_no_empty_brackets(wikitext, expected):
         ("So <math>x^2</math> and <math>n</math> grow.", "So █ and n grow."),
         ("It is given by\n\n:<math>x^2</math>\n\nwhere x is.", "It is given by█ ¶ █where x is."),
         ("The letter [[File:A.svg|12px]] is old.", "The letter █ is old."),
+        ("The sign [[File:A.svg|90px]] is old.", "The sign █ is old."),
+        ("It opened in {{odd|date=May 2020}} here.", "It opened in █ here."),
+        ("It is 2<sup>10.5</sup> m.", "It is 2█ m."),
+        ("He said<blockquote>No.</blockquote>and left.", "He said█ ¶ No. ¶ █and left."),
         ("She said:\n{{quote|No.}}", "She said:█"),
         ("The members are\n* one\n* two", "The members are█"),
         ("It has {{never closed people. It is old.", "It has █. It is old."),
@@ -125,6 +138,8 @@ def test_what_shows_no_prose_leaves_no_trace(wikitext):
     [
         ("See [[Dune: Part Two]] and [[CSI: Miami]].", "See Dune: Part Two and CSI: Miami."),
         ("See [[wikt:word|word]] and [[:Category:A|this]].", "See word and this."),
+        ("It is [[wp:Style|the style]] here.", "It is the style here."),
+        ("北京是-{zh-hans:首都;zh-hant:首府}-。-{北京}-很大。", "北京是首都。北京很大。"),
         ("''Dune'''s l'amour.", "Dune's l'amour."),
         ("It is 10<sup>6</sup> km<sup>2</sup>, 2<sup>nd</sup>.", "It is 10⁶ km², 2nd."),
         ("Type <nowiki>{{a}} [[b]] ''c''</nowiki> here.", "Type {{a}} [[b]] ''c'' here."),
@@ -215,7 +230,7 @@ def test_markup_between_sentences_never_costs_prose():
     "piece",
     ["{{", "{{a|", "{{lang|a|", "{{a}} {{", "[[", "[[a:", "[[File:a|", "[http://a ", "<ref>",
      "<ref ", "<math>", "<!--", "\n{|", "\n|}", "\n==", "'''a''", "({{IPA|a}}", " {{cn}}", "a (",
-     " ", "__a"],
+     " ", "__a", "-{", "-{zh:", "<sup>", "[{{IPA|a}}"],
 )  # fmt: skip
 def test_a_megabyte_of_pathological_markup_finishes(piece):
     """Quadratic work on this much would take minutes, and recursion would overflow."""

@@ -7,11 +7,11 @@ so this follows the corpus manual's description.
 
 import re
 from collections.abc import Iterator
-from html import unescape
 
 from corpusforge.dataset.errors import ForgeError
 from corpusforge.dataset.userfiles import UserFile
 from corpusforge.steps.ingest import names
+from corpusforge.steps.ingest.markup import decode_references
 from corpusforge.steps.ingest.reader import (
     HOLE,
     Chunk,
@@ -25,7 +25,6 @@ from corpusforge.steps.ingest.reader import (
 
 # Neither branch can run past the next `<`, which keeps unclosed markup linear.
 _TAG = re.compile(r"<(/?)([A-Za-z][\w.:-]*+)[^<>]*+>|<[!?][^<>]*+>")
-_ENTITY = re.compile(r"&#?\w{1,32};")
 _SIGNS = re.compile(r"<(cesDoc|cesHeader|h\.title|h\.author)[\s>]", re.IGNORECASE)
 _START = re.compile(r"<(body|text)(\s[^<>]*+)?>", re.IGNORECASE)
 _FIRST_BLOCK = re.compile(r"<[pus](\s[^<>]*+)?>", re.IGNORECASE)
@@ -108,7 +107,7 @@ class _Body:
         self._end_piece()
 
     def _end_piece(self) -> None:
-        piece = _unescape("".join(self._parts))
+        piece = decode_references("".join(self._parts))
         self._parts = []
         if piece.replace(HOLE, "").strip():
             self.pieces.append(piece)
@@ -128,7 +127,7 @@ def _header(markup: str) -> dict[str, str]:
     """The first value of each field. A title that only repeats the file's name is passed over."""
     fields: dict[str, str] = {}
     for closing, tag, text in _tokens(markup):
-        name, value = _HEADER_FIELDS.get(tag), " ".join(_unescape(text).split())
+        name, value = _HEADER_FIELDS.get(tag), " ".join(decode_references(text).split())
         if name and value and not closing and fields.get(name, ".txt").endswith(".txt"):
             fields[name] = value
     return fields
@@ -137,11 +136,6 @@ def _header(markup: str) -> dict[str, str]:
 def _without_comments(text: str) -> str:
     first, *rest = text.split("<!--")
     return first + "".join(part.partition("-->")[2] if "-->" in part else part for part in rest)
-
-
-def _unescape(text: str) -> str:
-    """Only an entity with its semicolon counts: in `R&D&copy` the ampersands are text."""
-    return _ENTITY.sub(lambda entity: unescape(entity[0]), text)
 
 
 def _language(name: str, text: str) -> str | None:

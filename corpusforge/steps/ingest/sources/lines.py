@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from corpusforge.dataset.userfiles import NOT_DECODED, UserFile, undecoded_at
 from corpusforge.steps.ingest import names
 from corpusforge.steps.ingest.reader import BadRecord, Document, Fit, Origin, Ready, RecordSource
+from corpusforge.steps.ingest.sources.text import is_plain_text
 from corpusforge.text.languages import language
 from corpusforge.text.paragraphs import split_paragraphs
 from corpusforge.text.sentences import split_sentences
@@ -22,15 +23,14 @@ class Lines(RecordSource):
     aliases = ("leipzig",)
 
     def recognise(self, file: UserFile) -> Fit:
-        if not file.is_text:
+        if not is_plain_text(file):
             return Fit.NO
         if _is_numbered(file):
             return Fit.CERTAIN if _LEIPZIG_NAME.match(file.plain_name.name) else Fit.LIKELY
         lines = _opening(file)
-        few = len(lines) < MANY_LINES
-        if (few and not (self.settings.one_file and file.path)) or 20 * lines.count("") > len(
-            lines
-        ) - 1 > 0:
+        is_alone = self.settings.one_file and file.path
+        has_paragraphs = 20 * lines.count("") >= len(lines)
+        if has_paragraphs or (len(lines) < MANY_LINES and not is_alone):
             return Fit.NO
         sample = [line[:2000] for line in lines[:200] if line]
         # The sample is short, and Thai would need its model loaded: general rules are enough.

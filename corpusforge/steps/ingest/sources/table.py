@@ -6,25 +6,28 @@ list of references is one item. Rows with one reference each are one item if the
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property, lru_cache, partial
-from itertools import chain, islice
+from itertools import chain, groupby, islice
 
 from corpusforge.dataset.errors import ForgeError
 from corpusforge.dataset.schemas import Kind
 from corpusforge.dataset.userfiles import Record, UserFile, read_records, table_kind
 from corpusforge.steps.ingest import names
-from corpusforge.steps.ingest.columns import Roles, expected_names, find_roles
+from corpusforge.steps.ingest.columns import TEXT_ROLES, Roles, expected_names, find_roles
 from corpusforge.steps.ingest.reader import (
     BadRecord,
+    Document,
     Fit,
     Origin,
     Outline,
     Ready,
     RecordSource,
 )
-from corpusforge.steps.ingest.tablerow import TEXT_ROLES, Row
+from corpusforge.steps.ingest.tablerow import Row
 
 OPENING_ROWS = 100
+_MOST_SENTENCES = 100_000
 
 
 class Table(RecordSource):
@@ -32,7 +35,7 @@ class Table(RecordSource):
     aliases = ("csv", "tsv", "excel", "xlsx", "json", "jsonl", "parquet", "news-please")
 
     def recognise(self, file: UserFile) -> Fit:
-        return Fit.GENERIC if table_kind(file, self._expected) else Fit.NO
+        return Fit.GENERIC if table_kind(file, self._expected | expected_names({})) else Fit.NO
 
     def outline(self, file: UserFile, origin: Origin) -> Outline:
         opening = list(islice(self._read(file), OPENING_ROWS))
@@ -50,10 +53,17 @@ class Table(RecordSource):
     def records(self, file: UserFile, origin: Origin) -> Iterator[Ready]:
         records = self._read(file)
         opening = list(islice(records, OPENING_ROWS))
-        usual = self._roles(file, opening)
+        roles = self._roles(file, opening)
         is_the_file = len(opening) == 1 and file.suffix == ".json"
+        rows = self._rows(chain(opening, records), roles, origin, is_the_file)
+        has_a_sentence_a_row = "id" in roles and roles.keys() & TEXT_ROLES == {"sentence"}
+        return _whole_documents(rows) if has_a_sentence_a_row else rows
+
+    def _rows(
+        self, records: Iterator[Record], usual: Roles, origin: Origin, is_the_file: bool
+    ) -> Iterator[Ready]:
         columns, roles = None, usual
-        for number, record in enumerate(chain(opening, records), 1):
+        for number, record in enumerate(records, 1):
             if record.problem:
                 yield BadRecord(record.place, record.problem, record.raw)
                 continue
@@ -61,6 +71,9 @@ class Table(RecordSource):
                 columns = record.fields.keys()
                 roles = usual | self._find_roles(tuple(columns))
             row = Row(record.fields, roles, self.settings.keep)
+            if row.repeats_header():
+                yield "repeated_header"
+                continue
             name = names.file_id(origin) if is_the_file else names.record_id(origin, number)
             try:
                 yield (
@@ -105,3 +118,20 @@ class Table(RecordSource):
                 "--column simple=NAME. In a table with no header, give numbers from 1 as names."
             )
         return roles
+
+
+def _whole_documents(rows: Iterator[Ready]) -> Iterator[Ready]:
+    """Join each run of rows that differ only in their sentence."""
+    for blank, run in groupby(rows, _without_text):
+        if blank is None:
+            yield from run
+            continue
+        texts = (
+            text for row in run if isinstance(row, Document) for text in row.paragraphs or [""]
+        )
+        while sentences := list(islice(texts, _MOST_SENTENCES)):
+            yield replace(blank, paragraphs=sentences)
+
+
+def _without_text(row: Ready) -> Document | None:
+    return replace(row, paragraphs=()) if isinstance(row, Document) else None

@@ -9,13 +9,17 @@ from corpusforge.steps.ingest import names
 from corpusforge.steps.ingest.reader import Document, Fit, Origin, Ready, RecordSource
 
 
+def is_plain_text(file: UserFile) -> bool:
+    markup = file.head_text.lstrip().startswith(("<?xml", "<!", "{\\rtf", "%PDF"))
+    return file.is_text and not markup and file.suffix != ".xml"
+
+
 class Text(RecordSource):
     name = "text"
     aliases = ("txt", "plain")
 
     def recognise(self, file: UserFile) -> Fit:
-        markup = file.head_text.lstrip().startswith(("<?xml", "<!", "{\\rtf", "%PDF"))
-        return Fit.FALLBACK if file.is_text and not markup and file.suffix != ".xml" else Fit.NO
+        return Fit.FALLBACK if is_plain_text(file) else Fit.NO
 
     def records(self, file: UserFile, origin: Origin) -> Iterator[Ready]:
         text = next(file.blocks(MAX_RECORD + 1), "")

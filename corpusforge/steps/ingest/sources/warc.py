@@ -17,6 +17,7 @@ from corpusforge.steps.ingest.reader import (
     Ready,
     Source,
     batches,
+    size_of,
     sort_records,
 )
 from corpusforge.steps.ingest.webpage import Page, no_language, page_language, read_page
@@ -96,6 +97,4 @@ def _is_title(line: str, rest: list[str]) -> bool:
 
 
 def _size(record: Page | Ready) -> int:
-    if isinstance(record, Page):
-        return len(record.content)
-    return 64 + (sum(map(len, record.paragraphs)) if isinstance(record, Document) else 0)
+    return len(record.content) if isinstance(record, Page) else size_of(record)

@@ -1,9 +1,9 @@
 """Markup inside a line: links, bold and italics, and character references."""
 
-import html
 import re
 from collections.abc import Collection
 
+from corpusforge.steps.ingest.markup import decode_references
 from corpusforge.steps.ingest.wikitext.marks import BLOCK, GONE, LOST, MARKS
 from corpusforge.steps.ingest.wikitext.rules import name_key
 
@@ -13,7 +13,8 @@ _MEDIA = re.compile(
     r"\.(?:jpe?g|png|svg|gif|tiff?|webp|xcf|og[gva]|webm|mp[34g]|wav|flac|midi?|pdf|djvu|stl)\s*$",
     re.IGNORECASE,
 )
-_GLYPH = re.compile(r"\|x?[1-3]?\d ?px")
+# A picture the size of a letter, or one that has a size and no frame, stands in the line.
+_IN_THE_LINE = re.compile(r"\|x?[1-3]?\d ?px|^\|\d+ ?px$")
 _LANGUAGE_CODE = re.compile(r"(?!(?:doi|rfc|voy|wmf|mw|hdl)$)[a-z]{2,3}(?:-[a-z]+)*|simple")
 _LINK = re.compile(
     r"\[\[(?:[^\[\]|\n]*+\||:)?+(?!\])([^\[\]]*+(?:\[[^\[\]]*+\][^\[\]]*+)?)\]\]",
@@ -21,7 +22,8 @@ _LINK = re.compile(
 _EXTERNAL = re.compile(r"\[(?:https?:|ftp:|mailto:|(?=//))[^\s\[\]]++ *+([^\[\]\n]*+)\]")
 _SWITCH = re.compile(r"__(?<!\w__)([^\W\d_]++(?:_[^\W\d_]++)*+)__")
 _QUOTES = re.compile(r"('''*+)")
-_REFERENCE = re.compile(r"&(?:[A-Za-z][A-Za-z0-9]{1,31}|#[0-9]{1,7}|#[xX][0-9A-Fa-f]{1,6});")
+# Chinese wikis give a word in each of their scripts: -{zh-hans:…;zh-hant:…}-.
+_VARIANTS = re.compile(r"-\{(?:([A-Za-z])\|)?+(?:\s*+[a-z-]{2,7}:([^{};]*+)[^{}]*+|([^{}]*+))\}-")
 
 
 def remove_unseen_links(
@@ -40,8 +42,7 @@ def remove_unseen_links(
             categories.append(link[2])
         elif not (prefix in file_names or _is_unseen(link, prefix)):
             return link[0]
-        # A picture the size of a letter stands for one.
-        return BLOCK if _GLYPH.search(link[3]) else GONE
+        return BLOCK if _IN_THE_LINE.search(link[3]) else GONE
 
     text = _PREFIXED.sub(replace, text)
     names = (decode_references(name.replace(GONE, "")) for name in categories if LOST not in name)
@@ -50,7 +51,9 @@ def remove_unseen_links(
 
 
 def _is_unseen(link: re.Match[str], prefix: str) -> bool:
-    if (_MEDIA.search(link[2]) and prefix != "media") or _LANGUAGE_CODE.fullmatch(link[1].strip()):
+    if _MEDIA.search(link[2]) and prefix != "media":
+        return True
+    if not link[3] and _LANGUAGE_CODE.fullmatch(link[1].strip()):  # With a label, it is a word.
         return True
     # Alone on a line and without a label, this is a category under a name not known here.
     around = link.string[link.start() - 1] + link.string[link.end() : link.end() + 1]
@@ -67,6 +70,8 @@ def remove_formatting(text: str) -> str:
         text = text.replace("]]", LOST)
     if "_" in text:
         text = _SWITCH.sub(lambda word: word[0] if word[1].islower() else GONE, text)
+    if "-{" in text:
+        text = _VARIANTS.sub(lambda word: GONE if word[1] else word[2] or word[3] or "", text)
     return text
 
 
@@ -85,8 +90,3 @@ def remove_quotes(line: str) -> str:
                 pieces[2 * index + 1] = "'"
                 break
     return "".join(pieces)
-
-
-def decode_references(text: str) -> str:
-    """Decode &amp; and its kind; unlike `html.unescape`, only those that end in a semicolon."""
-    return _REFERENCE.sub(lambda name: html.unescape(name[0]), text.replace("&nbsp;", " "))

@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from corpusforge.steps.ingest.wikitext.inline import decode_references, remove_quotes
+from corpusforge.steps.ingest.markup import decode_references
+from corpusforge.steps.ingest.wikitext.inline import remove_quotes
 from corpusforge.steps.ingest.wikitext.marks import ASIDE, BLOCK, GONE, LIST, LOST, MARKS
+from corpusforge.text.boundaries import CLOSERS, DIRECTION_MARKS, STOPS
 
-_STOPS = frozenset(".!?…۔؟।॥。！？։።။។෴")
-_CLOSERS = "\"'”’»“)]」』\u200e\u200f "
+_STOPS = frozenset(STOPS)
+_CLOSERS = CLOSERS + DIRECTION_MARKS + "“ "
 _COMMAS = ",;:،؛、，；"
 _NOTHING = MARKS + _COMMAS + " \t\r."
 _UNPUNCTUATED = re.compile("[\u0e00-\u0eff]")  # Thai and Lao end a sentence with no sign.
@@ -18,10 +20,12 @@ _AWKWARD = re.compile(rf"{GONE}(?:(?<=[ (]{GONE})|(?=[^ {GONE}]))")
 _BETWEEN_NOTES = re.compile(rf"{GONE}[,;]? ?(?={GONE})")
 _NOTE = re.compile(rf"{GONE}[ {GONE}]*+")
 _BRACKETS = re.compile(r"[(（]((?:[^()（）]++|\([^()]*+\))*+)[)）]")
+_SOUND_ALONE = re.compile(rf"\[{ASIDE}[ ,;{ASIDE}{GONE}]*+\]")
 _CLAUSES = re.compile(r"([,;،؛，；] *+)")
 _SOUND = re.compile(
     rf"(?:[^:{MARKS}]{{0,40}}+:"
-    r"|(?i:(?:\w++ )??(?:pronounced|pronunciation|locally)|also|or|UK|US))?"
+    r"|(?i:(?:\w++ )??(?:pronounc|pronunci|prononc|ausspr|(?:aus)?gesproch|произн|تلفظ)\w*+"
+    r"|locally|also|or|UK|US))?"
     rf"(?:[ /\[\]{GONE}]|or\b|and\b)*+{ASIDE}(?:[ /\[\]{GONE}{ASIDE}]|or\b|and\b)*+"
 )
 # Spaces that line breaks, tags and slips leave inside punctuation. The dots of ". . ." keep theirs.
@@ -35,14 +39,14 @@ def paragraphs(text: str) -> Iterator[str]:
     The only mark left in them is LOST, inside or at the edge of each sentence that lost words.
     """
     for paragraph in _join_lines(text):
+        if "&" in paragraph:  # First, or the semicolon of &#39; would pass for punctuation.
+            paragraph = decode_references(paragraph)
         if ASIDE in paragraph:
             paragraph = _remove_pronunciations(paragraph)
         if GONE in paragraph:
             paragraph = _remove_notes(paragraph)
         if LOST in paragraph or BLOCK in paragraph or ASIDE in paragraph or LIST in paragraph:
             paragraph = _GAP.sub(_judge_gap, paragraph)
-        if "&" in paragraph:
-            paragraph = decode_references(paragraph)
         bracketed = "(" in paragraph and ("( " in paragraph or " )" in paragraph)
         if bracketed or " ," in paragraph or " ." in paragraph:
             paragraph = _LOOSE_SPACE.sub("", paragraph)
@@ -112,7 +116,8 @@ def _remove_pronunciations(paragraph: str) -> str:
         inside = "".join(kept).lstrip(_COMMAS + " " + ASIDE + GONE)
         return brackets[0][0] + inside + brackets[0][-1] if inside else GONE
 
-    return _BRACKETS.sub(replace, paragraph)
+    # German writes Hof [hoːf], with the square brackets outside the template.
+    return _SOUND_ALONE.sub(GONE, _BRACKETS.sub(replace, paragraph))
 
 
 def _remove_notes(paragraph: str) -> str:

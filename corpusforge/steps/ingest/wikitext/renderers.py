@@ -16,6 +16,7 @@ Arguments = dict[str, str]
 
 PLACEHOLDER = re.compile(r"\{([^{}:]+)(?::([^{}]*))?\}")
 _NUMBER = re.compile(r"[-+−]?[\d.,][\d.,+/e ]*")
+_RANGE = re.compile(r"(?<=\d) ?([-–x×]|to|and|or|by) ?(?=[-−]?\d)")
 _MULTIPLE = re.compile(r"(e\d{1,2})(\D.*)")
 _CHARGE = re.compile(r"\d*[-+−]")
 _LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -49,6 +50,7 @@ def _onwards(name: str, arguments: Arguments) -> list[str]:
 
 def _quantity(values: list[str], arguments: Arguments, rules: "Rules") -> str | None:
     """A measure as its author gave it, unconverted: 14 km, 10 to 20 km, 6 ft 2 in."""
+    values = [*_RANGE.split(values[0]), *values[1:]]
     if not _NUMBER.fullmatch(values[0]) or "number" in arguments.get("disp", ""):
         return None
     shown, index = [values[0].replace("+", " ").strip()], 1
@@ -64,12 +66,8 @@ def _quantity(values: list[str], arguments: Arguments, rules: "Rules") -> str | 
     shown += (" ", unit or _unit(values[index], rules))
     if index + 2 < len(values) and _NUMBER.fullmatch(values[index + 1]):
         if values[index + 2].isalpha() and values[index].isalpha() and "adj" not in arguments:
-            shown += (
-                " ",
-                values[index + 1].replace("+", " "),
-                " ",
-                _unit(values[index + 2], rules),
-            )
+            smaller, its_unit = values[index + 1 : index + 3]
+            shown += (" ", smaller.replace("+", " "), " ", _unit(its_unit, rules))
     elif arguments.get("adj") == "mid" and index + 1 < len(values):
         shown.append(values[-1] if values[-1].startswith("-") else f" {values[-1]}")
     return "".join(shown)
@@ -83,6 +81,8 @@ def _unit(code: str, rules: "Rules") -> str:
 
 def _date(values: list[str], arguments: Arguments, rules: "Rules") -> str | None:
     """Year, month and day; in figures (1961-03-05) where the language has no `months`."""
+    if "year" in arguments:
+        values = [arguments.get(name, "") for name in ("year", "month", "day")]
     year, month, day = [*values, "", ""][:3]
     if month.lower() in ("dmy", "mdy", "ymd", "iso"):
         return year

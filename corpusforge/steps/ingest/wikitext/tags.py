@@ -6,6 +6,7 @@ never closed is still read in linear time.
 
 import re
 
+from corpusforge.steps.ingest.markup import decode_references, off_the_line
 from corpusforge.steps.ingest.wikitext.marks import BLOCK, GONE, LOST, literal
 
 _FORMULAS = ("math", "chem", "ce", "hiero", "maplink")
@@ -30,22 +31,19 @@ _INLINE = (
 )
 _REPLACEMENTS = {
     **dict.fromkeys(_INLINE.split(), ("", "")),
-    **dict.fromkeys(("p", "div", "center", "blockquote", "hr", "ul", "ol", "dl"), ("\n\n", "\n\n")),
+    **dict.fromkeys(("p", "div", "center", "hr", "ul", "ol", "dl"), ("\n\n", "\n\n")),
     **dict.fromkeys(("li", "dt", "dd"), ("\n*", "\n")),
     **dict.fromkeys(("h1", "h2", "h3", "h4", "h5", "h6", "figcaption"), ("\n;", "\n")),
     **dict.fromkeys(("tr", "td", "th", "caption", "thead", "tbody", "tfoot"), ("\n|", "")),
     **dict.fromkeys(_FORMULAS + _SILENT[:1] + _BLOCKS, (LOST, LOST)),
+    "blockquote": (f"\n{BLOCK}\n", f"\n{BLOCK}\n"),
     "table": ("\n{|\n", "\n|}\n"),
     "br": (" ", " "),
 }
 _TAG = re.compile(
-    r"<(?:(su[bp])>([-+−\d]++)</\1>|sup>\[[^<\]]*+\]</sup>|(r[tp])>[^<]*+</\3>"
+    r"<(?:sup>\[[^<\]]*+\]</sup>|(su[bp])>([^<]*+)</\1>|(r[tp])>[^<]*+</\3>"
     r"|(/?)([A-Za-z]++[1-6]?)(?:[\s/][^<>]*+)?>)"
 )
-_RAISED = {
-    "sup": str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻"),
-    "sub": str.maketrans("0123456789+-−", "₀₁₂₃₄₅₆₇₈₉₊₋₋"),
-}
 
 
 def remove_opaque(text: str) -> str:
@@ -54,10 +52,7 @@ def remove_opaque(text: str) -> str:
 
 
 def remove_html(text: str) -> str:
-    """Remove formatting tags; lists and tables become their wikitext forms, to be dropped later.
-
-    Raised and lowered digits stay so: 10<sup>6</sup> must not turn into 106.
-    """
+    """Remove formatting tags; lists and tables become their wikitext forms, to be dropped later."""
     return _TAG.sub(_html, text)
 
 
@@ -76,7 +71,8 @@ def _opaque(match: re.Match[str]) -> str:
 
 def _html(match: re.Match[str]) -> str:
     if match[1]:
-        return match[2].translate(_RAISED[match[1]])
+        shown = off_the_line(match[1], decode_references(match[2]).replace("''", ""))
+        return LOST if shown is None else shown
     if not match[5]:
         return GONE
     # MediaWiki shows a tag that it does not know as it was typed.

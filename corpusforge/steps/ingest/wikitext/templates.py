@@ -27,7 +27,9 @@ _TEMPLATE = _template_pattern()
 _BROKEN = re.compile(r"\{\{(?:[^\n.]|\.(?! |\n|\Z))*+")
 _ARGUMENT = re.compile(r"\|((?:[^|\[]++|\[\[[^\[\]]*+\]\]|\[)*+)")
 _NAMED = re.compile(r"([^=\[<]++)=")
-# Maintenance tags are too many to list, but they alone take nothing except a month and a reason.
+_AFTER_A_NAME = re.compile(r"(?<=[^:](?:''|\}\}) )")
+# Maintenance tags are too many to list, but they alone cling to a word and take nothing except a
+# month and a reason.
 _DATED = re.compile(
     r"(?:\|\s*reason\s*=[^|]*+)?\|\s*date\s*=\s*[^\W\d]+ \d{4}\s*(?:\|\s*reason.*)?"
 )
@@ -78,7 +80,7 @@ class Templates:
                 rest = "|" + rest[1:]
         if rule is None:
             return _unknown(match, rest)
-        if rule == ASIDE and match.string.endswith(("'' ", "}} "), 0, match.start()):
+        if rule == ASIDE and _AFTER_A_NAME.match(match.string, match.start()):
             return GONE  # It only says how the name or foreign word before it sounds.
         if isinstance(rule, str):
             return rule
@@ -108,4 +110,5 @@ def _unknown(template: re.Match[str], arguments: str) -> str:
     heads_article = text.startswith("'''", end) and text.endswith(("\n", "}}"), 0, start)
     if heads_article or "\n" in arguments:
         return BLOCK
-    return GONE if _DATED.fullmatch(arguments) else LOST
+    between_words = text[start - 1] == " " and not text.endswith(". ", 0, start)
+    return GONE if _DATED.fullmatch(arguments) and not between_words else LOST
