@@ -3,6 +3,7 @@
     python -m benchmarks.release [--million] [--aligned]
 
 The peer checks nothing and leaks; it shows what merely splitting and writing the rows costs.
+Each release must then open, with all its rows, in five readers.
 """
 
 import argparse
@@ -29,6 +30,18 @@ import datasets
 rows = datasets.Dataset.from_parquet(sys.argv[1] + "/data/*.parquet", cache_dir=sys.argv[2])
 for name, split in rows.train_test_split(0.2, seed=0).items():
     split.to_parquet(f"{sys.argv[2]}/{name}.parquet")
+"""
+READERS = """
+import json, os, sys
+os.environ["HF_HUB_OFFLINE"] = "1"
+import datasets, duckdb, pandas, polars, pyarrow.parquet
+release = sys.argv[1]
+configs = json.load(open(release + "/manifest.json"))["release"]["configs"]
+for config, folder in (("default", release + "/data"), ("references", release + "/references")):
+    assert datasets.load_dataset(release, config, cache_dir=sys.argv[2]).num_rows == configs[config]
+    for read in (polars.read_parquet, pandas.read_parquet, pyarrow.parquet.read_table):
+        assert len(read(folder)) == sum(configs[config].values())
+    assert len(duckdb.read_parquet(folder + "/*.parquet")) == sum(configs[config].values())
 """
 
 
@@ -82,6 +95,7 @@ def main() -> None:
             run(sys.executable, "-c", MAKER, folder / "pairs", count, origin)
             ours = forge("release", "pairs", "--name", "made-up", "--version", "1.0.0", cwd=folder)
             peer = run(sys.executable, "-c", PEER, folder / "pairs", folder / "peer")
+            run(sys.executable, "-c", READERS, folder / "releases/made-up/1.0.0", folder / "cache")
             kept = Dataset(folder / "releases/made-up/1.0.0").rows
         rows.append(
             [f"{count:,}", kept, ours.wall, ours.cpu, ours.peak_mb, peer.cpu, ours.cpu / peer.cpu]

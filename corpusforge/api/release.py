@@ -25,12 +25,12 @@ from corpusforge.steps.dedupe import dedupe
 from corpusforge.steps.release import build_release
 from corpusforge.steps.release.request import Request
 from corpusforge.steps.release.selection import Unreleasable
-from corpusforge.steps.release.shares import check_shares
 from corpusforge.steps.release.simplifications import (
     keep_simplifications,
     needs_dedupe,
     needs_labels,
 )
+from corpusforge.steps.release.splits.shares import check_shares
 from corpusforge.steps.release.versions import check_name, label_of, precedence
 
 
@@ -41,9 +41,7 @@ def _by_digest(paths: list[Path]) -> object:
 
 def _by_version(paths: list[Path]) -> object:
     """A folder of versions grows, so it names none; the manifest lists those used."""
-    return [
-        label_of(Dataset(path)) if (path / MANIFEST).is_file() else "a folder" for path in paths
-    ]
+    return [label_of(Dataset(path)) for path in paths if (path / MANIFEST).is_file()]
 
 
 @command

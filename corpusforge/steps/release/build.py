@@ -16,19 +16,19 @@ from corpusforge.dataset.digests import checksums, digest
 from corpusforge.dataset.folder import Dataset
 from corpusforge.dataset.manifest import MANIFEST, Account, Manifest, Record
 from corpusforge.dataset.progress import log
-from corpusforge.dataset.shards import DATA
+from corpusforge.dataset.shards import DATA, REJECTED
 from corpusforge.quality.report import write_report
 from corpusforge.quality.statistics import describe
 from corpusforge.quality.validation import validate_dataset
 from corpusforge.quality.validation.integrity import write_sealed
 
-from .card import write_card
 from .columns import choose_columns
-from .croissant import write_croissant
 from .history import RETIRED, SET_ASIDE, WITHDRAWALS
-from .licences import combined_licence
-from .lineage import estimated_precision, public
-from .notes import notes_on
+from .metadata.card import write_card
+from .metadata.croissant import write_croissant
+from .metadata.licences import combined_licence
+from .metadata.lineage import estimated_precision, public
+from .metadata.notes import notes_on
 from .request import Request
 from .selection import Selection, Unreleasable, nothing_left, select_rows
 from .simplifications import input_name
@@ -99,27 +99,20 @@ def _seal(manifest: Manifest, folder: Path) -> Dataset:
 
 def _write_records(selection: Selection, chained: list[Dataset], folder: Path) -> None:
     """The rows that left, without their text, and what later versions must know."""
-    # Another step's detail may quote a row; the id of the pair that was kept instead does not.
-    before = [
-        (rows := dataset.scan("rejected")).select(
-            *_ON_RECORD[:-1],
-            detail="duplicate_of"
-            if "duplicate_of" in rows.collect_schema()
-            else pl.lit(None, pl.String),
-        )
-        for dataset in chained
-        if dataset.manifest.rejected
-    ]
-    own = (
-        selection.rows.lazy()
-        .drop_nulls("reason")
-        .with_columns(split="came_with")
-        .select(_ON_RECORD)
-    )
-    write_parquet(pl.concat([*before, own]).collect(), folder / SET_ASIDE)
+    earlier = [dataset.scan(REJECTED) for dataset in chained if dataset.manifest.rejected]
+    own = selection.rows.lazy().drop_nulls("reason").with_columns(split="came_with")
+    left = pl.concat([*map(_without_quotes, earlier), own.select(_ON_RECORD)])
+    write_parquet(left.collect(), folder / SET_ASIDE)
     for name, table in ((RETIRED, selection.retired), (WITHDRAWALS, selection.withdrawn)):
         if table.height:
             write_parquet(table, folder / name)
+
+
+def _without_quotes(rejected: pl.LazyFrame) -> pl.LazyFrame:
+    """Another step's `detail` may quote a row. The id of the pair kept in its place does not."""
+    columns = rejected.collect_schema()
+    kept = "duplicate_of" if "duplicate_of" in columns else pl.lit(None, pl.String)
+    return rejected.with_columns(detail=kept).select(_ON_RECORD)
 
 
 def _record(

@@ -9,9 +9,6 @@ from corpusforge.dataset.errors import ForgeError, unknown
 from corpusforge.dataset.folder import Dataset
 from corpusforge.dataset.schemas import PAIRS, SIDES
 
-# Text that annotation adds, known to hold only pseudonyms, labels and ids.
-_HARMLESS = ("writer", "reviewer", "human_operations", "generated_from")
-
 
 def choose_columns(inputs: Sequence[Dataset], asked: Sequence[str]) -> tuple[pl.Schema, list[str]]:
     """The schema of a release, and the names left out of it.
@@ -19,7 +16,7 @@ def choose_columns(inputs: Sequence[Dataset], asked: Sequence[str]) -> tuple[pl.
     Text columns that corpusforge does not know may hold names or comments, so they need asking for.
     """
     blanks = [dataset.scan().collect_schema().to_frame() for dataset in inputs]
-    trusted = {*_HARMLESS, *asked, *(column.name for column in PAIRS.columns)}
+    trusted = {*asked, *(column.name for column in PAIRS.columns)}
     for dataset, blank in zip(inputs, blanks, strict=True):
         trusted |= {*blank.columns} if dataset.manifest.release else set()
     present = list(dict.fromkeys(name for blank in blanks for name in blank.columns))

@@ -6,7 +6,7 @@ import polars as pl
 
 from corpusforge.dataset.schemas import SIDES
 
-from .shares import protection
+from .splits.shares import protection
 
 # EASSE reads a file for each reference, and one item of boilerplate may have thousands.
 MAX_REFERENCES = 32

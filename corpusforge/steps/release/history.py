@@ -15,7 +15,7 @@ from corpusforge.quality.leaks import KEYS, TEXTS
 from corpusforge.quality.leaks.keys import SKETCH
 
 from .screening import ROWS
-from .shares import protection
+from .splits.shares import protection
 
 SET_ASIDE = "record/set_aside.parquet"
 RETIRED = "record/retired.parquet"

@@ -16,13 +16,14 @@ from corpusforge.text.tidy import tidy
 
 Chooser = Callable[[Collection[str]], list[str]]
 
-_NAMING = re.compile(r"(\w+_)?(id|doc|document|title|url|link|domain)s?")
-_ABOUT = re.compile(r"(\w+_)?(licen[cs]e|revision|language|split|origin|label|categories)")
+_OF = "((complex|simple|source|row|pair|item|page|article|doc|document)_){0,2}"
+_NAMING = re.compile(rf"{_OF}(id|doc|document|title|url|link|domain)s?")
+_NO_SENTENCES = re.compile(rf"{_OF}(id|title|url|licen[cs]e|revision|language|split|categories)")
 
 
 def sentence_columns(names: Collection[str]) -> list[str]:
     """Any column of a benchmark may hold sentences, unless it is known for something else."""
-    return [name for name in names if not (_NAMING.fullmatch(name) or _ABOUT.fullmatch(name))]
+    return [name for name in names if not _NO_SENTENCES.fullmatch(name)]
 
 
 def naming_columns(names: Collection[str]) -> list[str]:
@@ -82,7 +83,9 @@ def _under_heading(rows: Iterable[dict[Any, Any]]) -> list[dict[str, Any]]:
     rows = [row for row in rows if any(row.values())]
     for place, row in enumerate(rows[:5]):
         names = {key: column_key(str(cell or "")) for key, cell in row.items()}
-        if any(len(name) < 20 and _NAMING.fullmatch(name) for name in names.values()):
+        several = sum(map(bool, names.values())) > 1
+        if (several or not place) and any(map(_NAMING.fullmatch, names.values())):
+            names = names if several else {}  # a lone column holds the entries, whatever its name
             below = rows[place + 1 :]
             return [{names.get(k) or str(k): cell for k, cell in row.items()} for row in below]
     return [{str(key): cell for key, cell in row.items()} for row in rows]

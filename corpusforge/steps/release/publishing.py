@@ -14,7 +14,7 @@ from corpusforge.dataset.options import Option
 from corpusforge.quality.validation import SuiteFiles, load_suites, validate_dataset
 
 from .history import WITHDRAWALS
-from .licences import UNKNOWN
+from .metadata.licences import UNKNOWN
 from .versions import facts_of, label_of
 
 if TYPE_CHECKING:

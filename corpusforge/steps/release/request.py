@@ -14,9 +14,9 @@ from corpusforge.quality.validation import load_suites, prepare
 from corpusforge.quality.validation.integrity import check_files
 from corpusforge.quality.validation.suites import Suite
 
-from .about import read_about
 from .columns import choose_columns
 from .lists import Chooser, naming_columns, read_entries, sentence_columns
+from .metadata.about import read_about
 from .versions import facts_of, find_earlier, precedence
 from .withdrawal import entry_keys
 

@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 
 from corpusforge.dataset.ids import hash_columns
-from corpusforge.quality.leaks import NONE, Role, Ties
+from corpusforge.quality.leaks import NONE, Ties
 from corpusforge.quality.leaks.nearness import Mask
 
 
@@ -35,9 +35,8 @@ class Roster:
 
     def drop_orphans(self) -> None:
         """A generated reference goes when the pair that it was made from does."""
-        if (
-            derived := self.where(pl.col("generated") & pl.col("generated_from").is_not_null())
-        ).any():
+        derived = self.where(pl.col("generated") & pl.col("generated_from").is_not_null())
+        if derived.any():
             self.set_aside(derived & ~self.derived_from(self.staying), "source_not_released")
 
     def drop_repeats(self) -> None:
@@ -76,12 +75,9 @@ class Roster:
         named = self.where(pl.col("named"))
         named = named | self.derived_from(named)
         self.set_aside(named, "withdrawn", "named in a withdrawal")
-        items = np.zeros(len(ties.keys), dtype=bool)
-        item = ties.node_per_row(Role.ITEM)
-        items[item[named]] = True
-        spared = ties.keys.filter(ties.nodes_of(items[item] & ~named))
-        keys = texts.filter(~(pl.col("by_id") & pl.col("key").is_in(spared.implode())))["key"]
-        keys = pl.concat([keys, earlier])
+        siblings = ties.rows_of(ties.among(texts["item"].drop_nulls())) & ~named
+        spared = pl.col("key").is_in(ties.keys.filter(ties.nodes_of(siblings)).implode())
+        keys = pl.concat([texts.filter(pl.col("item").is_null() | ~spared)["key"], earlier])
         self.set_aside(ties.rows_of(ties.among(keys)), "withdrawn", "holds withdrawn text")
         return keys
 

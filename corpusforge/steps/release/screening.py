@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from corpusforge.dataset.schemas import SIDES
+from corpusforge.dataset.schemas import PAIRS, SIDES
 from corpusforge.dataset.shards import Batch, Shard
 from corpusforge.quality.leaks import KEYS, Role, index_pairs
 from corpusforge.quality.leaks.keys import number
@@ -20,13 +20,7 @@ ROWS, NAMED, WITHDRAWN = "rows", "named", "withdrawn"
 
 # A benchmark's sentence is looked for inside longer texts if it has this many letters.
 _TELLING_LETTERS = 24
-_OPTIONAL = {
-    "label": pl.String,
-    "damaged": pl.Boolean,
-    "for_testing": pl.Boolean,
-    "generated_from": pl.String,
-    "writer": pl.String,
-}
+_OPTIONAL = {c.name: c.dtype for c in PAIRS.columns if c.optional} | {"damaged": pl.Boolean()}
 
 
 @dataclass(frozen=True)
@@ -64,7 +58,8 @@ class Screen:
             content=number(pairs, "pair", "language", *SIDES),
             maker=number(pairs, "maker", "complex_id", "split", "writer"),
         )
-        return Batch(tables=tables | {ROWS: rows, NAMED: named, WITHDRAWN: _texts(named, tables)})
+        withdrawn = _texts(named, tables[KEYS])
+        return Batch(tables=tables | {ROWS: rows, NAMED: named, WITHDRAWN: withdrawn})
 
     def _reasons(self, pairs: pl.DataFrame, language: Language) -> pl.DataFrame:
         """What people made is not judged by its markup or script: validation reports on those."""
@@ -89,11 +84,11 @@ class Screen:
         return sentence_key(text, language).str.contains_any(telling)
 
 
-def _texts(named: pl.DataFrame, tables: dict[str, pl.DataFrame]) -> pl.DataFrame:
-    """All of a side that is named by its document; of a row named `by_id`, its two whole texts."""
-    keys = tables[KEYS].filter(pl.col("role") != Role.ITEM)
-    of_documents = keys.join(named, on=["row", "side"], how="semi")
-    of_rows = keys.filter(pl.col("role") == Role.TEXT).join(
-        named.filter(pl.col("side").is_null()), on="row", how="semi"
-    )
-    return pl.concat([of_documents.select("key", by_id=False), of_rows.select("key", by_id=True)])
+def _texts(named: pl.DataFrame, keys: pl.DataFrame) -> pl.DataFrame:
+    """All keys of a side named by its document; of a row named by id, its texts and its `item`."""
+    is_item = pl.col("role") == Role.ITEM
+    of_documents = keys.filter(~is_item).join(named, on=["row", "side"], how="semi")
+    by_id = keys.join(named.filter(pl.col("side").is_null()), on="row", how="semi")
+    items = by_id.filter(is_item).select("row", item="key")
+    of_rows = by_id.filter(pl.col("role") == Role.TEXT).join(items, on="row")
+    return pl.concat([of_documents, of_rows], how="diagonal").select("key", "item")

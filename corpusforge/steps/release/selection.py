@@ -6,11 +6,12 @@ from functools import partial
 import polars as pl
 
 from corpusforge.dataset.commands import Job
+from corpusforge.dataset.digests import digest
 from corpusforge.dataset.errors import ForgeError
 from corpusforge.dataset.figures import table
 from corpusforge.dataset.folder import Dataset
 from corpusforge.dataset.progress import log
-from corpusforge.dataset.schemas import SIDES
+from corpusforge.dataset.schemas import PAIRS, SIDES
 from corpusforge.dataset.shards import SHARD_ROWS, Batch, Shard, Stage
 from corpusforge.quality.leaks import KEYS, TEXTS, Nearness, Ties, index_texts
 from corpusforge.quality.validation.suites import markup_pattern
@@ -19,7 +20,7 @@ from .history import History, withdrawn_in
 from .request import Request
 from .roster import Roster
 from .screening import NAMED, ROWS, WITHDRAWN, Screen
-from .splitting import assign_splits
+from .splits.assignment import assign_splits
 
 
 class Unreleasable(ForgeError):
@@ -45,21 +46,16 @@ def select_rows(job: Job, request: Request, inputs: list[Dataset], columns: list
     releases = [dataset for dataset in request.inputs if dataset.manifest.release]
     inherited = withdrawn_in([*request.earlier, *releases])
     entries = pl.concat([request.withdrawals["key"], inherited])
-    free_text = [c for c in columns if c.endswith("title") or not c.startswith(SIDES) or c in SIDES]
+    free_text = [c for c in columns if c not in PAIRS.dtypes or c.endswith(("title", *SIDES))]
     screen = Screen(markup_pattern(), entries, request.kept_out, free_text)
     numbered = [
         (n, shard) for n, dataset in enumerate(inputs) if dataset.rows for shard in dataset.shards()
     ]
     shards = [shard for _, shard in numbered]
     old = [shard for release in request.earlier for shard in release.shards()]
-    # Versions may appear between a killed run and the next, and no fingerprint covers those.
-    versions = [release.digest for release in request.earlier]
-    both = job.map(
-        "index",
-        screen,
-        shards + old,
-        key=lambda shard: [shard.digest, versions, job.call.fingerprint],
-    )
+    # Withdrawals may appear between a killed run and the next, and no fingerprint covers those.
+    known = [job.call.fingerprint, digest(inherited.to_list())]
+    both = job.map("index", screen, shards + old, key=lambda shard: [shard.digest, known])
     index = Stage(both.parts[: len(shards)])
     history = History(request.earlier, Stage(both.parts[len(shards) :]))
     _check_withdrawals(request, both, inherited)
@@ -71,6 +67,7 @@ def select_rows(job: Job, request: Request, inputs: list[Dataset], columns: list
         request.kept_out[at : at + SHARD_ROWS] for at in range(0, len(request.kept_out), SHARD_ROWS)
     ]
     benchmark = job.map("keep out", partial(_index_benchmark, languages), pieces)
+    job.close()  # nothing else is mapped, and idle workers would hold memory that is needed now
     held = history.held()
     texts = [shard.scan() for stage in (index, benchmark) for shard in stage.shards(TEXTS)]
     nearness = Nearness(texts + history.texts(), settled=held["key"])

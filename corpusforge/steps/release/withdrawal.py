@@ -9,9 +9,9 @@ import polars as pl
 from corpusforge.dataset.schemas import SIDES
 from corpusforge.quality.leaks.keys import number
 
-_ADDRESS = re.compile(
-    r"(?:[a-z][a-z0-9+.-]*:)?(?://)?(?:\*\.|www\.)?([^/?#:]+)(?::\d+)?([^#]*)", re.I
-)
+# Without a scheme, `news.example:12` is a source's document and not a port.
+_SCHEME_AND_PORT = re.compile(r"^(?:[a-z]+:)?//([^/?#:]+)(?::\d+)?", re.IGNORECASE)
+_ADDRESS = re.compile(r"(?:\*\.|www\.)?([^/?#:]+)([^#]*)", re.IGNORECASE)
 
 
 def entry_keys(entries: Sequence[str]) -> pl.DataFrame:
@@ -48,7 +48,7 @@ def named_rows(pairs: pl.DataFrame, withdrawn: pl.Series) -> pl.DataFrame:
 
 def _addresses(url: str) -> list[str]:
     """A URL without its scheme and other variable parts, and then each domain that it lies in."""
-    match = _ADDRESS.match(url if "//" in url else f"//{url}")
+    match = _ADDRESS.match(_SCHEME_AND_PORT.sub(r"\1", url))
     if not (match and "." in match[1]):
         return []
     labels = match[1].lower().strip(".").split(".")

@@ -9,8 +9,8 @@ import pytest
 import corpusforge
 from corpusforge import ForgeError
 from corpusforge.dataset.digests import checksums
-from corpusforge.steps.release.about import read_about
-from corpusforge.steps.release.licences import combined_licence
+from corpusforge.steps.release.metadata.about import read_about
+from corpusforge.steps.release.metadata.licences import combined_licence
 from corpusforge.steps.release.tables import folder_of
 from tests.steps.release.conftest import ATTACK
 from tests.steps.release.corpora import again, everything_in, release_of, rows
@@ -108,7 +108,7 @@ def test_no_name_or_local_path_is_released_unasked(tmp_path):
     private = {"rater": "Private Person", "stars": 4, "complex_url": f"file://{tmp_path}/a.txt"}
     pairs = [row | private | {"topic": "rivers", "writer": "writer-1"} for row in rows(3)]
     release = release_of(tmp_path, pairs, keep_columns="topic")
-    assert release.read().columns[-3:] == ["stars", "topic", "writer"]
+    assert release.read().columns[-3:] == ["writer", "stars", "topic"]
     assert "Left out the columns rater" in release.summary
     assert not re.search(f"Private Person|{re.escape(str(tmp_path))}", everything_in(release))
 

@@ -103,7 +103,8 @@ def test_one_reference_can_be_withdrawn_alone_and_takes_what_was_made_from_it(tm
     first = release_of(tmp_path, [{"origin": "written"} | row for row in item])
     (tmp_path / "ids.txt").write_text(ids[0])
     second = again(tmp_path, first, version="1.0.1", withdraw=tmp_path / "ids.txt")
-    assert list(second.read()["id"]) == [ids[1]]
+    third = again(tmp_path, second, version="1.0.2")
+    assert list(second.read()["id"]) == list(third.read()["id"]) == [ids[1]]
 
 
 def test_lists_are_read_from_lines_tables_and_datasets(tmp_path, pairs):

@@ -13,9 +13,9 @@ from corpusforge.quality.funnel import funnel, spelled_options
 from corpusforge.quality.pages.rendering import figure
 from corpusforge.quality.report import statistics_table
 
+from ..splits.shares import protection
+from ..tables import DEFAULT, folder_of
 from .licences import OTHER, Licence
-from .shares import protection
-from .tables import DEFAULT, folder_of
 
 _EXAMPLES = 3
 _LISTED_SOURCES = 30

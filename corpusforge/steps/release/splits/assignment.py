@@ -13,9 +13,9 @@ from corpusforge.quality.leaks import NONE, Role, Ties
 from corpusforge.quality.leaks.families import Indices
 from corpusforge.quality.leaks.nearness import Mask
 
+from ..roster import Roster
 from .claims import Claims, Labels
 from .dealing import Deal
-from .roster import Roster
 from .shares import DEFAULT_SHARES, is_test, loadable_name, protection
 
 # A language with fewer rows cannot meet shares by itself, so such languages are dealt as one.

@@ -7,12 +7,12 @@ import polars as pl
 
 from corpusforge.dataset.folder import Dataset
 
-from .history import SET_ASIDE
+from ..history import SET_ASIDE
+from ..request import Request
+from ..selection import Selection
+from ..splits.shares import DEFAULT_SHARES
+from ..versions import label_of
 from .licences import UNKNOWN
-from .request import Request
-from .selection import Selection
-from .shares import DEFAULT_SHARES
-from .versions import label_of
 
 _NOTABLE_MISS = 0.02
 
@@ -63,7 +63,7 @@ def _on_versions(request: Request, facts: dict[str, Any]) -> Iterator[str]:
 def _on_splits(request: Request, sizes: dict[str, int], rows: pl.DataFrame) -> Iterator[str]:
     given = rows["came_with"].is_not_null()
     if given.any():
-        kept = "were dealt anew, since --splits was given" if request.shares else "keep it"
+        kept = "lose it, unless released in it before" if request.shares else "keep it"
         yield f"Rows that came with a split {kept}."
     leaking = rows.filter(pl.col("reason") == "leaks_across_splits")
     counts = leaking.group_by("came_with").agg(pl.col("complex_id").n_unique(), pl.len())
@@ -74,6 +74,6 @@ def _on_splits(request: Request, sizes: dict[str, int], rows: pl.DataFrame) -> I
     shares, total = request.shares or DEFAULT_SHARES, sum(sizes.values())
     due = {name: share / sum(shares.values()) for name, share in shares.items() if share}
     if empty := [name for name in due if name not in sizes]:
-        yield f"Left out {' and '.join(empty)}: the corpus is too small or too tied up."
+        yield f"Left out {' and '.join(empty)}: the corpus is too small or too interlinked."
     elif any(abs(sizes[name] / total - share) > _NOTABLE_MISS for name, share in due.items()):
         yield "The shares are off by over two points, since rows that are tied stay together."

@@ -9,9 +9,9 @@ import polars as pl
 from corpusforge.dataset.folder import Dataset
 from corpusforge.dataset.schemas import PAIRS
 
+from ..tables import folder_of
 from .card import citation_of, summary_of, title_of
 from .licences import Licence
-from .tables import folder_of
 
 _PARQUET = "application/x-parquet"
 _DESCRIPTIONS = {column.name: column.description for column in PAIRS.columns} | {

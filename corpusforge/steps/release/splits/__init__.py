@@ -1,0 +1,1 @@
+"""Dividing rows among splits without a leak. `assignment` is the way in."""
