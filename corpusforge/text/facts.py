@@ -20,7 +20,7 @@ NUMBER = r"(?:\B-)?[0-9]+(?:[.,][0-9]+)*"
 _CAPITALISED = r"\p{Lu}\w*"
 # What stands before the stop tells a sentence's end from "Dr.", "Mrs." or an initial.
 _STOP = r"(?:[\p{Ll}\d)]{3}|\s[\p{Ll}\d]{2}) ?[.!?]\S*\s"
-_OPENER = rf"""(?:^|{_STOP}|:\s|["“„«])\W*({_CAPITALISED})"""
+_OPENER = rf"""(^|{_STOP}|:\s|["“„«])\W*{_CAPITALISED}"""
 
 
 def facts_changed(complex_: pl.Series, simple: pl.Series, language: Language) -> Mask:
@@ -73,7 +73,9 @@ class _Texts:
         return found.with_columns(word=fold(pl.col("word"), self._language))
 
     def _inside(self, pattern: str) -> pl.DataFrame:
-        found = self._found(pl.col("text").str.replace_all(_OPENER, " ").str.extract_all(pattern))
+        found = self._found(
+            pl.col("text").str.replace_all(_OPENER, "${1} ").str.extract_all(pattern)
+        )
         return found.filter(~_is_function_word(pl.col("word"), self._language))
 
     @property

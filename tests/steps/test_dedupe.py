@@ -74,6 +74,7 @@ def test_sentences_that_differ_in_a_number_or_a_name_stay(
     [
         ("en", [LONG, LONG.replace("larger", "bigger"), "Later, t" + LONG[1:], "An" + LONG[3:]]),
         ("th", [THAI.format("สมชาย"), THAI.format("สมชาย").replace("อาหาร", "อาหาน")]),
+        ("en", [f"We saw Paris. {LONG}", f"We saw Paris. {LONG} too"]),
         ("th", [THAI.format("สมชาย"), THAI.format("สมชาย") + "ที่ผ่านมา"]),
     ],
 )
