@@ -76,7 +76,9 @@ def measure(size):
             output = folder / command.split()[-1]
             disk = sum(path.stat().st_size for path in output.rglob("*") if path.is_file())
             costs[name] = (cost, disk / 2**20)
-            print(f"{size:,} articles, {name}: {cost.wall:.1f} s, {cost.peak_mb:.0f} MB", flush=True)
+            print(
+                f"{size:,} articles, {name}: {cost.wall:.1f} s, {cost.total_mb:.0f} MB", flush=True
+            )
         sides = (corpusforge.Dataset(folder / side).scan() for side in ("complex", "simple"))
         distinct = pl.concat(sides).select(pl.col("text").hash().n_unique()).collect().item()
         released = corpusforge.Dataset(Path(folder, "releases/scale/1.0.0")).rows
@@ -90,7 +92,7 @@ def main():
     size = parser.parse_args().articles
     small, large = measure(size), measure(10 * size)
     rows = [
-        (name, one.wall, ten.wall, ten.wall / one.wall, ten.cpu, round(ten.peak_mb), round(disk))
+        (name, one.wall, ten.wall, ten.wall / one.wall, ten.cpu, round(ten.total_mb), round(disk))
         for (name, (one, _)), (ten, disk) in zip(small.items(), large.values(), strict=True)
     ]
     header = ("", "1x, s", "10x, s", "growth", "10x, CPU s", "10x, peak MB", "10x, disk MB")
