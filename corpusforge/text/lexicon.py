@@ -14,6 +14,7 @@ import polars as pl
 
 from corpusforge.dataset.errors import ForgeError
 from corpusforge.dataset.figures import shown
+from corpusforge.dataset.progress import log
 from corpusforge.dataset.userfiles import PLACE, read_table
 from corpusforge.text import languages
 from corpusforge.text.keys import fold
@@ -75,9 +76,8 @@ class Lexicon:
         """From any table with `complex` and `simple`. `count`, if there is one, ranks the rows."""
         table = read_table(path, ("complex", "simple", "kind", "count"), places=True)
         if table.is_empty():
-            raise ForgeError(
-                f"{shown(path)} has no entries. Add rows under `complex` and `simple`."
-            )
+            log.warning(f"{shown(path)} has no entries, so it changes nothing.")
+            return cls([])
         if not {"complex", "simple"} <= set(table.columns):
             raise ForgeError(
                 f"{shown(path)} needs the columns `complex` and `simple`, and has "

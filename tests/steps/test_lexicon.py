@@ -57,8 +57,14 @@ def test_thai_phrases_are_words_without_spaces(pairs, tmp_path):
     assert entries(tmp_path / "th.tsv") == [("รับประทาน", "กิน", "substitution", "2")]
 
 
-def test_no_recurring_edit_gives_an_empty_table(pairs, tmp_path):
-    assert lexicon(pairs(ROWS[:1]), output=tmp_path / "none.tsv")["entries"] == 0
+@pytest.mark.parametrize("ending", ["tsv", "csv", "xlsx"])
+def test_no_recurring_edit_gives_an_empty_table_that_adds_nothing(pairs, tmp_path, ending):
+    tiny, path = pairs(ROWS[:1]), tmp_path / f"none.{ending}"
+    assert lexicon(tiny, output=path)["entries"] == 0
+    assert expand(tiny, lexicon=path, output=tmp_path / "same").rows == 1
+
+
+def test_a_lexicon_is_named_like_a_table(pairs, tmp_path):
     with pytest.raises(ForgeError, match=r"\.tsv, \.csv or \.xlsx"):
         lexicon(pairs(ROWS[:1]), output=tmp_path / "lexicon.doc")
 

@@ -8,15 +8,16 @@ from corpusforge.steps.annotate.forms import Field
 
 # What a spreadsheet leaves of text that it took for a formula.
 FORMULA_ERROR = re.compile(r"#[A-Z/0]{3,}[?!]?|Err:\d{3}")
+_SKIPPED = re.compile(r"(?i)[-–—]+|n[/.]?a\.?")
 _TICKED = {"1", "yes", "true", "wahr", "vrai", "verdadero", "истина"}
-_UNTICKED = {"0", "-", "n", "no", "false", "falsch", "faux", "falso", "ложь", "☐"}
+_UNTICKED = {"0", "n", "no", "false", "falsch", "faux", "falso", "ложь", "☐"}
 # A whole number in any script, as in "4", "4.0", "4/5" or "4 (good)", but not "4.5" or "3-4".
 _POINT = re.compile(r"(\d+)(?:[.,]0+)?(?:\s*/\s*5|\s+\D*)?")
 
 
 def read_cell(field: Field, cell: str) -> str | None:
     """Text as it is, `x` for a mark, or a choice's value. None is no answer."""
-    if not cell or (field.kind != "text" and cell.casefold() in ("-", "n/a", "na")):
+    if not cell or _SKIPPED.fullmatch(cell):
         return None
     if FORMULA_ERROR.fullmatch(cell):
         raise ForgeError(
@@ -24,7 +25,8 @@ def read_cell(field: Field, cell: str) -> str | None:
             "with ' in front."
         )
     if field.kind == "text":
-        return cell
+        # A lone "?" or "x" says that the row was passed over, and is no text for a dataset.
+        return cell if not field.answers or sum(map(str.isalnum, cell)) > 1 else None
     point = _POINT.fullmatch(cell)
     typed = str(int(point[1])) if point else cell.casefold()
     if field.kind == "choice":

@@ -1,12 +1,13 @@
 """All that came back for a task, as one answer for each assignment and one table of them."""
 
 import glob
+import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple, Self
 
 import polars as pl
 
@@ -63,6 +64,7 @@ class Collected:
     def table(self) -> pl.DataFrame:
         """Under pseudonyms, and in the order in which the questions went out."""
         aliases = pseudonyms(self.studies)
+        names = _names_pattern(aliases)
         levels = {
             self.assignments[code].person: answer.values["level"]
             for code, answer in sorted(self.answers.items())
@@ -73,7 +75,7 @@ class Collected:
             question, values = assignment.question, answer.values if answer else {}
             return {
                 **vars(question),
-                **{key: values.get(key) for key in ("verdict", "reason", "choice", "comment")},
+                **{key: values.get(key) for key in ("verdict", "reason", "choice")},
                 **{
                     key: list(getattr(question, key))
                     for key in ("texts", "conditions", "references")
@@ -89,6 +91,7 @@ class Collected:
                     for key, value in values.items()
                     if key.startswith(RATING)
                 ],
+                "comment": names.sub("[name]", values.get("comment", "")) or None,
                 "level": levels.get(assignment.person),
                 "seconds": answer.seconds if answer else None,
                 "population": self.studies[0].population,
@@ -102,6 +105,25 @@ class Collected:
         return pl.DataFrame(rows, schema=_SCHEMA)
 
 
+class _Standing(NamedTuple):
+    """What tells how late a file is. `done` and `blank` hold the codes of its rows."""
+
+    preferred: bool
+    saved: str
+    done: set[str]
+    blank: set[str]
+
+    @property
+    def rank(self) -> tuple[bool, str, int]:
+        return self.preferred, self.saved, len(self.done)
+
+    def follows(self, other: Self) -> bool:
+        """Being fuller is not enough, since a few rows sent on their own may be corrections."""
+        if (self.preferred, self.saved) != (other.preferred, other.saved):
+            return True
+        return other.done < self.done and not other.blank.isdisjoint(self.done - other.done)
+
+
 def collect(paths: Sequence[Path], prefer: Sequence[Path] = ()) -> Collected:
     """Read the task folders and returned files among `paths`."""
     paths = _expanded([*paths, *prefer])
@@ -109,18 +131,22 @@ def collect(paths: Sequence[Path], prefer: Sequence[Path] = ()) -> Collected:
     assignments = {each.code: each for study in studies for each in study.assignments}
     reader = Reader([study.form for study in studies], assignments)
     versions: dict[str, list[Answer]] = defaultdict(list)
-    standing: dict[Path, tuple[bool, str, int]] = {}
+    standing: dict[Path, _Standing] = {}
     for path in _answer_files(paths, warn=True):
         answers = reader.read(path)
-        saved = max((answer.saved for answer in answers), default="")
-        preferred = any(path.is_relative_to(each) for each in prefer)
-        standing[path] = (preferred, saved, sum(answer.complete for answer in answers))
+        standing[path] = _Standing(
+            preferred=any(path.is_relative_to(each) for each in _expanded(prefer)),
+            saved=max((answer.saved for answer in answers), default=""),
+            done={answer.code for answer in answers if answer.complete},
+            blank={answer.code for answer in answers if not answer.complete},
+        )
         for answer in answers:
-            versions[answer.code].append(answer)
+            if answer.values:
+                versions[answer.code].append(answer)
 
     counted, replaced, repeats = {}, [], 0
     for code, found in versions.items():
-        found.sort(key=lambda a: (a.complete, standing[a.path], len(a.values)), reverse=True)
+        found.sort(key=lambda a: (a.complete, standing[a.path].rank, len(a.values)), reverse=True)
         counted[code] = found[0]
         distinct = [each for number, each in enumerate(found) if each not in found[:number]]
         repeats += sum(a.complete for a in found) - sum(a.complete for a in distinct)
@@ -167,19 +193,14 @@ def _answer_files(paths: Sequence[Path], *, warn: bool = False) -> Iterator[Path
                 log.warning(f"{shown(file)} was passed over. If it holds answers, name it itself.")
 
 
-def _require_order(
-    first: Answer, other: Answer, standing: dict[Path, tuple[bool, str, int]]
-) -> None:
+def _require_order(first: Answer, other: Answer, standing: dict[Path, _Standing]) -> None:
     """Two answers may differ if one only adds to the other, or is known to be the later."""
 
     def given(answer: Answer) -> set[tuple[str, str]]:
         return {entry for entry in answer.values.items() if entry[0] not in ("comment", "level")}
 
-    if (
-        standing[first.path] != standing[other.path]
-        or not other.complete
-        or given(other) <= given(first)
-    ):
+    only_adds = not other.complete or given(other) <= given(first)
+    if only_adds or standing[first.path].follows(standing[other.path]):
         return
     fix = (
         "Delete one of the rows"
@@ -190,6 +211,13 @@ def _require_order(
         f"{shown(first.path)}, {first.place} and {shown(other.path)}, {other.place} answer one "
         f"item differently, and nothing shows which is the later. {fix}."
     )
+
+
+def _names_pattern(people: Iterable[str]) -> re.Pattern[str]:
+    """People sign their notes, and add a column with their name. Initials are left alone."""
+    parts = {part for name in people for part in (name, *name.split()) if len(part) > 2}
+    either = "|".join(map(re.escape, sorted(parts, key=len, reverse=True))) or "(?!)"
+    return re.compile(rf"(?i)(?<![^\W_])(?:{either})(?![^\W_])")
 
 
 def _warn(counted: dict[str, Answer], replaced: list[Answer]) -> None:

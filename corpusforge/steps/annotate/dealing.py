@@ -90,14 +90,21 @@ def deal(slots: Iterable[Slot], people: Sequence[str], seed: int, *, by_item: bo
 
 
 def counterbalanced(hands: Hands, design: Design) -> Hands:
-    """A Latin square: each reader sees each item once, and all conditions equally often."""
-    balanced = Hands()
+    """Each item gets its conditions equally often, and each reader too as far as that allows.
+
+    When everyone reads every item, this is a Latin square.
+    """
+    balanced = Hands({name: [] for name in hands})
+    uses: Counter[tuple[str, tuple[int, ...]]] = Counter()  # by item, and by reader
     for reader, (name, hand) in enumerate(hands.items()):
-        ways = cells(len(hand[0].conditions), design) if hand else []
-        balanced[name] = [
-            narrowed(question, ways[(reader + number) % len(ways)])
-            for number, question in enumerate(hand)
-        ]
+        for number, question in enumerate(hand):
+            ways = cells(len(question.conditions), design)
+            turn = (reader + number) % len(ways)
+            way = min(
+                ways[turn:] + ways[:turn], key=lambda w: (uses[question.item, w], uses[name, w])
+            )
+            uses.update([(question.item, way), (name, way)])
+            balanced[name].append(narrowed(question, way))
     return balanced
 
 

@@ -10,9 +10,6 @@ from corpusforge.steps.annotate.forms import NO_OPERATION, NOT_PARALLEL
 
 _BY_MACHINE = pl.col("origin").is_in(["aligned", "mined"])
 _VERDICT = pl.col("verdict")
-# A simplification this like another sentence, and this much less like its own, was misplaced.
-_LIKE_ANOTHER, _MARGIN = 0.7, 0.3
-_REACH = 100  # rows, as in a batch
 
 
 def answered(answers: pl.DataFrame) -> pl.DataFrame:
@@ -20,34 +17,13 @@ def answered(answers: pl.DataFrame) -> pl.DataFrame:
 
 
 def writings(answers: pl.DataFrame) -> pl.DataFrame:
-    """`id`, `simple`, `writer`, `human_operations`, and a `reason` if it is to be set aside."""
     labels = pl.col("labels")
-    return (
-        answered(answers)
-        .with_columns(fits=_better_fits(answers))
-        .select(
-            id="row",
-            simple="written",
-            writer="person",
-            human_operations=pl.when(labels.list.len() > 0).then(labels),
-            reason=pl.when(pl.col("fits").is_not_null()).then(pl.lit("fits_another_sentence")),
-            detail="fits",
-        )
+    return answered(answers).select(
+        id="row",
+        simple="written",
+        writer="person",
+        human_operations=pl.when(labels.list.len() > 0).then(labels),
     )
-
-
-def _better_fits(answers: pl.DataFrame) -> pl.Series:
-    """For each answer, a sentence sent out near its own that it plainly belongs to, or null."""
-    from rapidfuzz.distance import Indel
-    from rapidfuzz.process import extractOne
-
-    sources, similarity, fits = answers["complex"].to_list(), Indel.normalized_similarity, []
-    for place, text in answered(answers.with_row_index()).select("index", "written").rows():
-        least = max(_LIKE_ANOTHER, similarity(sources[place], text) + _MARGIN)
-        near = sources[max(place - _REACH, 0) : place + _REACH] if least <= 1 else []
-        best = extractOne(text, near, scorer=similarity, score_cutoff=min(least, 1))
-        fits.append(best[0] if best else None)
-    return pl.Series(fits, dtype=pl.String)
 
 
 def reviews(answers: pl.DataFrame) -> pl.DataFrame:

@@ -2,10 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from corpusforge.dataset.commands import Job, product
 from corpusforge.dataset.errors import ForgeError
@@ -50,6 +50,15 @@ _OF_FIRST_ROUND = (
 )
 
 
+def _require_sense(arguments: Mapping[str, Any]) -> None:
+    task = arguments["task"]
+    for name in filter(arguments.get, _OF_FIRST_ROUND):
+        if arguments["unanswered"]:
+            raise ForgeError(f"--unanswered repeats the first round as it was. Leave out --{name}.")
+        if task not in (tasks := _TASKS_OF_OPTION.get(name, (task,))):
+            raise ForgeError(f"--{name} is for --task {' and '.join(tasks)}. Leave it out.")
+
+
 def _listing(help: str) -> Option:
     return Option(f"{help}: names, or a file of them.", metavar="A,B", commas=True, or_path=True)
 
@@ -59,10 +68,11 @@ def annotate_export(
     job: Job,
     dataset: Annotated[Dataset, Option("Sentences, pairs or a release.")],
     *,
-    task: Annotated[Task, Option("What people are to do.")],
+    task: Annotated[Task, Option("What people are to do.", agrees=_require_sense)] = "write",
     people: Annotated[
-        list[str], Option("Their names, or how many they are.", metavar="A,B", commas=True)
-    ],
+        list[str] | None,
+        Option("Their names, or how many they are; by default one.", metavar="A,B", commas=True),
+    ] = None,
     format: Annotated[
         Literal["xlsx", "html"] | None,
         Option("Workbooks by default, but pages for compare, since only they time reading."),
@@ -109,9 +119,7 @@ def annotate_export(
     seed: Annotated[int, Option("Seed of the sample, the overlap and the order.", min=0)] = 0,
 ) -> Figures:
     """Make each person's batches of a task, as workbooks or as pages that need no server."""
-    given = [name for name in _OF_FIRST_ROUND if job.call.arguments[name]]
-    _require_sense(task, given, again=bool(unanswered))
-    names, authors = _names(people), _authors(writers)
+    names, authors = _names(people or ["1"]), _authors(writers)
     left_out: dict[str, int] = {}
     if unanswered:
         collected = collect(unanswered)
@@ -170,14 +178,6 @@ def annotate_export(
     for name, batch in batches.items():
         _WRITERS[format](job.target / f"{name}.{format}", study.form, batch)
     return figures
-
-
-def _require_sense(task: Task, given: list[str], *, again: bool) -> None:
-    for name in given:
-        if again:
-            raise ForgeError(f"--unanswered repeats the first round as it was. Leave out --{name}.")
-        if task not in (tasks := _TASKS_OF_OPTION.get(name, (task,))):
-            raise ForgeError(f"--{name} is for --task {' and '.join(tasks)}. Leave it out.")
 
 
 def _names(people: list[str]) -> list[str]:

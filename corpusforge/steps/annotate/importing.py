@@ -119,17 +119,14 @@ def _write(writings: pl.DataFrame, asked: pl.Series, license: str | None, shard:
     unwritten, was_asked = pl.col("simple").is_null(), pl.col("id").is_in(asked.implode())
     absence = pl.when(was_asked).then(pl.lit("unanswered")).otherwise(pl.lit("not_asked"))
     pairs = pairs.with_columns(
-        reason=pl.when(unwritten).then(absence).otherwise("reason"),
+        reason=pl.when(unwritten).then(absence),
         origin=pl.lit("written"),
         simple_source=pl.lit("written"),
         simple_license=pl.lit(license, dtype=pl.String),
-        human_parallel=pl.when(~unwritten, pl.col("reason").is_null()).then(True),
+        simple_doc=pl.lit(None, dtype=pl.String),
+        human_parallel=pl.when(~unwritten).then(True),
     )
-    # A sentence is used if any of its simplifications is, and else lost for its first reason.
-    fates = pairs.group_by("id").agg(pl.col("reason").sort(nulls_last=False).first())
-    counts = dict(fates["reason"].fill_null("used").value_counts().iter_rows())
-    pairs = with_pair_ids(pairs.with_columns(simple_doc=pl.lit(None, dtype=pl.String)))
-    return Batch.divide(PAIRS.conform(pairs), counts)
+    return Batch.divide(PAIRS.conform(with_pair_ids(pairs)))
 
 
 def _review(reviews: pl.DataFrame, shard: Shard) -> Batch:
@@ -164,17 +161,15 @@ def _updated(rows: pl.DataFrame, decided: pl.DataFrame) -> pl.DataFrame:
 
 
 def _accounts(dataset: Dataset, collected: Collected, stage: Stage) -> list[Account]:
-    used, lost = stage.rows(), dict(stage.reasons)
+    lost = dict(sorted(stage.reasons.items()))
     replaced = sum(answer.complete for answer in collected.replaced)
     unused = {"repeated": collected.repeats, "replaced": replaced}
     counted = len(collected.answered)
     read = counted + sum(unused.values())
-    if collected.task == "write":
-        unused["fits_another_sentence"], counted = counted - used, used
-        lost = dict(stage.counts)
-        used = lost.pop("used", 0)
+    # Several people may write from one sentence, so the rows that come out do not count those used.
+    used = dataset.rows - sum(lost.values())
     return [
-        Account("input", dataset.kind, dataset.rows, used, dict(sorted(lost.items()))),
+        Account("input", dataset.kind, dataset.rows, used, lost),
         Account("answers", "answers", read, counted, {why: n for why, n in unused.items() if n}),
     ]
 

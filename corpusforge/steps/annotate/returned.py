@@ -1,7 +1,7 @@
 """Reading one returned file, and tying each of its rows to the question that it answers.
 
-A row is found by its code, and its text must agree. Where the two point at different questions
-nothing is guessed: the file is refused, with the row.
+A row is found by its code, and its text and what was written must agree. Where they point at
+different questions nothing is guessed: the file is refused, with the row.
 """
 
 from collections import defaultdict
@@ -14,17 +14,15 @@ from corpusforge.dataset.errors import ForgeError
 from corpusforge.dataset.figures import shown
 from corpusforge.dataset.progress import log
 from corpusforge.dataset.userfiles import PLACE, column_key, read_table
-from corpusforge.steps.annotate.cells import FORMULA_ERROR, read_cell
+from corpusforge.steps.annotate.cells import read_cell
 from corpusforge.steps.annotate.forms import ID, Form
 from corpusforge.steps.annotate.study import Assignment
+from corpusforge.steps.annotate.texts import Texts, edits, resembles, true_source
 from corpusforge.text.tidy import tidy
 
-_STILL_THE_SAME = 0.7
 _OF_PAGES = ("seconds", "saved")
 _PROBLEMS_SHOWN = 10
-_FORMULA_STARTS = ("=", "+", "-", "@")
-
-Texts = tuple[str, ...]
+_MOST_NEIGHBOURS = 200
 
 
 @dataclass(frozen=True)
@@ -44,12 +42,16 @@ class Reader:
     def __init__(self, forms: Sequence[Form], assignments: Mapping[str, Assignment]) -> None:
         self._forms, self._assignments, self._task = forms, assignments, forms[0].task
         self._by_texts: dict[Texts, list[Assignment]] = defaultdict(list)
-        for each in assignments.values():
+        self._neighbours: dict[str, list[str]] = {}  # by code, the sources sent out in its file
+        batches: dict[tuple[str, int], list[str]] = defaultdict(list)
+        for number, each in enumerate(assignments.values()):
             self._by_texts[self._texts(each)].append(each)
-        self._at = [set(column) for column in zip(*self._by_texts, strict=True)]
+            self._neighbours[each.code] = batches[each.batch, number // _MOST_NEIGHBOURS]
+            self._neighbours[each.code].append(each.question.source)
+        self._sent_columns = [set(column) for column in zip(*self._by_texts, strict=True)]
 
     def read(self, path: Path) -> list[Answer]:
-        """The rows in which anything was filled."""
+        """An answer for each row that was sent, with no values if it is still blank."""
         expected = {name for form in self._forms for name in _columns(form)}
         table = read_table(path, expected, places=True)
         if table.is_empty():
@@ -104,30 +106,33 @@ class Reader:
             return None  # a note or a total under the table
         texts = tuple(row.get(key, "") for key in form.texts)
         assignment = self._locate(row.get(ID, "").lower(), texts, people)
-        asked = self._texts(assignment)
-        edited = _edits(asked, texts)
-        if self._task == "write" and edited and not answered:
+        sent = self._texts(assignment)
+        edited = edits(sent, texts)
+        if self._task == "review":
+            values = _settled(values, sent[-1], edited.pop(len(sent) - 1, None))
+            answered = "verdict" in values and (
+                values["verdict"] != "correct" or "correction" in values
+            )
+        elif self._task == "write" and edited and not answered:
             raise ForgeError(
                 f"the sentence was changed, but {form.headings['simplification']} is empty. Move "
                 "the new text there, and put the sentence back or leave its cell empty."
             )
-        if self._task == "review":
-            values = _settled(values, asked[-1], edited.get(len(asked) - 1))
-            answered = "verdict" in values and (
-                values["verdict"] != "correct" or "correction" in values
-            )
-        elif any(_similarity(asked[n], text) < _STILL_THE_SAME for n, text in edited.items()):
+        for place, text in edited.items():
+            if not resembles(sent[place], text):
+                raise ForgeError(
+                    f"the text is not the one that was sent, which was {sent[place]!r}. Put "
+                    "that back, if it is the one that was answered."
+                )
+            values["comment"] = _joined(values.get("comment"), f"text changed to: {text}")
+        written = values.get("simplification") or values.get("correction", "")
+        if other := true_source(written, sent, self._neighbours[assignment.code]):
             raise ForgeError(
-                f"the text is not the one that was sent, which was {asked[min(edited)]!r}. Put "
-                "that back, if it is the one that was answered."
+                f"{written!r} was plainly written for another row, {other!r}. Move it there or "
+                "clear it, and check the rows around it."
             )
-        if not values:
-            return None
-        seconds = (
-            float(row["seconds"])
-            if row.get("seconds", "").replace(".", "", 1).isdecimal()
-            else None
-        )
+        timed = row.get("seconds", "").replace(".", "", 1).isdecimal()
+        seconds = float(row["seconds"]) if timed else None
         return Answer(
             assignment.code, values, answered, seconds, row.get("saved", ""), path, row[PLACE]
         )
@@ -136,7 +141,7 @@ class Reader:
         coded, alike = self._assignments.get(code), self._by_texts.get(texts, [])
         if coded:
             asked = self._texts(coded)
-            columns = zip(texts, asked, self._at, strict=True)
+            columns = zip(texts, asked, self._sent_columns, strict=True)
             if any(text and text != own and text in column for text, own, column in columns):
                 raise ForgeError(
                     f"the id belongs to {asked[0]!r}, and the text to another row, so only some "
@@ -144,12 +149,12 @@ class Reader:
                     "its own text, delete the id column."
                 )
             return coded
-        own = [each for each in alike if each.person in people] if people else alike
         if code:
             raise ForgeError(
                 f"no task has the id {code!r}. Name the folder of the export that this file "
                 "came from as well, or leave the file out."
             )
+        own = [each for each in alike if each.person in people] if people else alike
         if len(own) != 1:
             raise ForgeError(
                 "it has no id, and its text and the file's name do not tell which item it answers. "
@@ -174,45 +179,23 @@ def _cells(row: dict[str, Any], keys: dict[str, str], extra: list[str]) -> dict[
         keys.get(name, name): tidy(str(cell)) for name, cell in row.items() if cell is not None
     }
     notes = [f"{name}: {cells[name]}" for name in extra if cells.get(name)]
-    return cells | {"comment": "; ".join(filter(None, [cells.get("comment"), *notes]))}
+    return cells | {"comment": _joined(cells.get("comment"), *notes)}
 
 
-def _edits(asked: Texts, returned: Texts) -> dict[int, str]:
-    """The texts that a person changed, by their place. What a spreadsheet did is no change."""
-    edits = {}
-    for place, (sent, text) in enumerate(zip(asked, returned, strict=True)):
-        lost = sum(map(text.count, "?\ufffd")) - sum(map(sent.count, "?\ufffd"))
-        if (
-            lost > 0
-            and _ascii(text.replace("?", "")) == _ascii(sent.replace("?", ""))
-            and not sent.isascii()
-        ):
-            raise ForgeError(
-                "letters have turned into question marks. Send the workbook itself, or save it "
-                'as "CSV UTF-8".'
-            )
-        computed = sent.startswith(_FORMULA_STARTS) and (
-            FORMULA_ERROR.fullmatch(text) or not any(map(str.isalpha, text))
-        )
-        if text and text.lstrip("'") != sent.lstrip("'") and not computed:
-            edits[place] = text
-    return edits
-
-
-def _ascii(text: str) -> bytes:
-    return text.encode("ascii", "ignore")
-
-
-def _similarity(first: str, second: str) -> float:
-    from rapidfuzz.distance import Indel
-
-    return Indel.normalized_similarity(first, second)
+def _joined(*comments: str | None) -> str:
+    return "; ".join(filter(None, comments))
 
 
 def _settled(values: dict[str, str], judged: str, edited: str | None) -> dict[str, str]:
     """A changed text is a correction, whether it was typed in its own column or over the old."""
-    correction = values.pop("correction", None) or edited
+    typed, verdict = values.pop("correction", None), values.get("verdict")
+    if typed and verdict == "accept" and not resembles(judged, typed):
+        raise ForgeError(
+            f"the text is accepted, but also corrected to {typed!r}. Change the verdict, or move "
+            "that to the comment."
+        )
+    correction = typed or edited
     if not correction or correction == judged:
         return values
-    verdict = "reject" if values.get("verdict") == "reject" else "correct"
+    verdict = "reject" if verdict == "reject" else "correct"
     return values | {"verdict": verdict, "correction": correction}

@@ -1,7 +1,8 @@
 """`forge evaluate`: systems' outputs against references, or an alignment against gold links."""
 
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import polars as pl
 
@@ -26,13 +27,27 @@ def _check_baseline(values: list[float]) -> None:
         raise ForgeError("--bertscore-baseline takes three numbers under 1: precision, recall, F1.")
 
 
+def _require_sense(arguments: Mapping[str, Any]) -> None:
+    clash = next(filter(arguments.get, ("system", "split", "language", "bertscore", "html")), None)
+    if arguments["gold"] and clash:
+        raise ForgeError(f"--gold scores a whole alignment, so it takes no --{clash}.")
+    if not (arguments["gold"] or arguments["system"]):
+        raise ForgeError("Nothing to score. Give --system FILE, or --gold FILE for an alignment.")
+    if arguments["bertscore_baseline"] and arguments["bertscore"] != "rescaled":
+        raise ForgeError("--bertscore-baseline is for rescaling. Add --bertscore rescaled.")
+
+
 @command
 def evaluate(
     dataset: Annotated[Dataset, Option("Pairs or a release, whose simple sides are references.")],
     *,
     system: Annotated[
         list[Path] | None,
-        Option("An output, with a line for each item. Repeat it to compare.", metavar="FILE"),
+        Option(
+            "An output, with a line for each item. Repeat it to compare.",
+            metavar="FILE",
+            agrees=_require_sense,
+        ),
     ] = None,
     gold: Annotated[
         Path | None, Option("Score the pairs as an alignment, against these links.", metavar="FILE")
@@ -75,20 +90,14 @@ def evaluate(
     """Score systems' outputs with SARI, BLEU and the rest, or an alignment against gold links."""
     dataset.require("pairs")
     if gold:
-        others = {"system": system, "split": split, "language": language, "html": html}
-        if clash := next((name for name, value in others.items() if value), None):
-            raise ForgeError(f"--gold scores a whole alignment, so it takes no --{clash}.")
         return score_alignment(dataset, gold)
-    if not system:
-        raise ForgeError("Nothing to score. Give --system FILE, or --gold FILE for an alignment.")
-    if bertscore_baseline and bertscore != "rescaled":
-        raise ForgeError("--bertscore-baseline is for rescaling. Add --bertscore rescaled.")
     if html:
         require_report_path(html)
 
     items, chosen = read_items(dataset, split, language), scored_split(dataset, split)
     where = str(dataset) if chosen == EVERY_SPLIT else f"the {chosen} split of {dataset}"
-    outputs = [read_output(path, items, where) for path in system]
+    paths = system or []
+    outputs = [read_output(path, items, where) for path in paths]
     ranks = _ranks(items, frequencies)
     if references:
         items = items.with_columns(pl.col("references").list.head(references))
@@ -97,7 +106,7 @@ def evaluate(
     )
     evaluation = score_systems(
         items,
-        dict(zip(output_names(system), outputs, strict=True)),
+        dict(zip(output_names(paths), outputs, strict=True)),
         ranks,
         Settings(sari, semantic if bertscore else None, resamples, seed),
     )

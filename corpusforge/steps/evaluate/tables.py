@@ -39,7 +39,7 @@ def labelled_scores(figures: dict[str, Any]) -> dict[str, dict[str, Any]]:
 
 def tables(figures: dict[str, Any]) -> list[Table]:
     scores = labelled_scores(figures)
-    shown = [key for key in _HEADINGS if figures.get(key) is not None]
+    shown = [key for key in _HEADINGS if any(s.get(key) is not None for s in scores.values())]
     scored = [key for key in shown if key in _AGAINST_REFERENCES]
     described = [key for key in shown if key not in scored]
     tests: list[list[str | None]] = [

@@ -38,8 +38,8 @@ def test_equal_exports_are_equal_files(export, mined):
 
 def test_damaged_sentences_stay_out(export, sentences):
     dataset = sentences(["Whole.", "It has people."], damaged=pl.col("text") != "Whole.")
-    round = export(dataset, task="write", people="a")
-    assert [row["Sentence"] for row in round.sheet("a").rows] == ["Whole."]
+    round = export(dataset)
+    assert [row["Sentence"] for row in round.sheet("person-1").rows] == ["Whole."]
     assert round.figures["left_out"] == {"damaged": 1}
 
 
@@ -73,8 +73,17 @@ def test_conditions_are_counterbalanced_and_blind(export, mined, tmp_path, desig
     assert b"topicfirst" not in content
 
 
+def test_with_partial_overlap_each_item_is_read_in_every_condition(export, pairs):
+    dataset = pairs([(f"Source {n}.", f"Target {n}.") for n in range(40)])
+    asked = assignments(export(dataset, task="compare", people="5", overlap=2))
+    seen = {(each["question"]["item"], *each["question"]["conditions"]) for each in asked}
+    assert len(seen) == 80
+    by_reader = Counter((each["person"], *each["question"]["conditions"]) for each in asked)
+    assert len(by_reader) == 10 and min(by_reader.values()) >= 4
+
+
 def test_no_one_reviews_their_own_work(export, selected, writing):
-    people = ["amina", "bilal"]
+    people = ["first", "second"]
     write = export(selected, task="write", people=people)
     for person in people:
         write.answer(person, writing)
@@ -136,7 +145,7 @@ def test_headings_labels_and_guidelines_in_the_users_language(export, mined, tmp
     ("options", "message"),
     [
         ({"overlap": 3}, "--overlap is 3, but --people gives only 2"),
-        ({"people": ["Ann", "ann"]}, "no file of its own"),
+        ({"people": ["First", "first"]}, "no file of its own"),
         ({"people": "../.."}, "no file of its own"),
         ({"task": "label"}, "holds sentences"),
         ({"aspects": "style"}, "--aspects is for --task rate and compare"),

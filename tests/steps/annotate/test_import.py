@@ -23,19 +23,14 @@ def written(dataset):
 
 
 def test_writing_becomes_references_under_pseudonyms(export, selected, writing, simple_of):
-    round = export(selected, task="write", people=["Amina Q", "Bilal"], overlap=2)
-    round.answer("Amina", lambda row: writing(row) | {"Paraphrase": "X", "Split": "no"}, first=5)
-    round.answer("Bilal", lambda row: {"Simplification": row["Sentence"], "Comment": "Bilal"}, 2)
+    round = export(selected, task="write", people=["Kestrel Q", "Plover"], overlap=2)
+    round.answer("Kestrel", lambda row: writing(row) | {"Paraphrase": "X", "Split": "no"}, first=5)
+    signed = {"Comment": "Hard. PLOVER", "Seen by Kestrel": "yes"}
+    round.answer("Plover", lambda row: {"Simplification": row["Sentence"], **signed}, first=2)
     dataset = round.take(license="CC-BY-4.0")
 
     rows = dataset.read()
-    assert rows.group_by("complex_id", maintain_order=True).len()["len"].to_list() == [
-        2,
-        2,
-        1,
-        1,
-        1,
-    ]
+    assert rows["complex_id"].unique_counts().to_list() == [2, 2, 1, 1, 1]
     assert rows["id"].is_unique().all()
     first = rows.row(0, named=True)
     assert first["simple"] == simple_of[first["complex"]]
@@ -47,8 +42,9 @@ def test_writing_becomes_references_under_pseudonyms(export, selected, writing, 
         "writer-1": "5 of 6 answered, 0% copies",
         "writer-2": "2 of 6 answered, 100% copies",
     }
-    public = f"{asdict(dataset.manifest)} {rows.rows()}".lower()
-    assert "amina" not in public and "bilal" not in public
+    public = f"{asdict(dataset.manifest)} {rows.rows()} {dataset.read('answers').rows()}".lower()
+    assert "kestrel" not in public and "plover" not in public
+    assert "hard. [name]; seen_by_[name]: yes" in public
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -107,15 +103,44 @@ def test_sorting_without_the_ids_is_refused(export, selected, writing):
         round.take()
 
 
-def test_an_answer_pasted_beside_the_wrong_sentence_is_set_aside(export, selected, writing):
+def test_a_few_rows_sent_later_are_not_outdone_by_the_whole_file(
+    export, selected, writing, tmp_path
+):
     round = export(selected, task="write", people="a")
-    sheet = round.sheet("a").fill(writing, first=2)
-    sheet.rows[2]["Simplification"] = "Wheat is grown throughout the province."
-    sheet.save()
+    round.answer("a", writing)
+    mended = round.sheet("a").fill(lambda row: {"Simplification": "Better."}).rows[:1]
+    with pytest.raises(ForgeError, match="--prefer"):
+        round.take(as_csv(mended, tmp_path / "mended.csv"))
+
+
+@pytest.mark.parametrize(
+    ("task", "column"), [("write", "Simplification"), ("review", "Correction")]
+)
+def test_a_text_beside_the_wrong_sentence_is_refused(export, mined, task, column):
+    round = export(mined, task=task, people="a")
+    stray = {column: "Throughout the province, people grow wheat."}
+    round.answer("a", lambda row: stray if "museum" in str(row) else None)
+    with pytest.raises(ForgeError, match=r"row \d: .* written for another row, 'Wheat is"):
+        round.take()
+
+
+@pytest.mark.parametrize("filler", ["-", "N/A", "?", "x", "..."])
+def test_a_filler_is_no_text(export, mined, writing, filler):
+    write = export(mined, task="write", people="a")
+    write.answer("a", writing)
+    write.answer("a", lambda row: {"Simplification": filler}, first=1)
+    assert write.take().manifest.rejected == {"unanswered": 1}
+    review = export(mined, task="review", people="a")
+    review.answer("a", lambda row: {"Verdict": "accept", "Correction": filler})
+    assert written(review.take()) == written(mined)
+
+
+def test_a_slip_mended_in_the_original_is_kept_as_a_comment(export, mined):
+    round = export(mined, task="review", people="a")
+    round.answer("a", lambda row: {"Verdict": "accept", "Original": row["Original"] + "!"}, 1)
     dataset = round.take()
-    assert dataset.rows == 2
-    aside = dataset.rejected().filter(reason="fits_another_sentence")
-    assert aside["detail"].to_list() == ["Wheat is cultivated throughout the province."]
+    assert written(dataset) == written(mined)
+    assert dataset.read("answers")["comment"][0].endswith(".!")
 
 
 @pytest.mark.parametrize(
@@ -127,6 +152,8 @@ def test_an_answer_pasted_beside_the_wrong_sentence_is_set_aside(export, selecte
         ("rate", {"Fluency": 4, "Simplified": "Something else."}, "not the one that was sent"),
         ("label", {"Split": "maybe"}, "Split is 'maybe'"),
         ("review", {"Verdict": "hmm"}, "one of: accept, correct, reject"),
+        ("review", {"Verdict": "accept", "Correction": "fine"}, "also corrected to 'fine'"),
+        ("review", {"Verdict": "accept", "Original": "Other."}, "not the one that was sent"),
         ("write", {"Sentence": "Typed over it."}, "Simplification is empty"),
         ("write", {"Simplification": "Err:509"}, "took it for a formula"),
         ("write", {}, "No item has been answered"),

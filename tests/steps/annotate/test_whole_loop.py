@@ -28,7 +28,7 @@ def test_shahmukhi_from_selection_to_release(tab, download, tmp_path):
     chosen = corpusforge.select(read, count=4, output=tmp_path / "chosen")
     tasks = tmp_path / "tasks"
     corpusforge.annotate_export(
-        chosen, task="write", people="Nasreen,Tariq", overlap=2, format="html", output=tasks
+        chosen, task="write", people="Kestrel,Plover", overlap=2, format="html", output=tasks
     )
 
     for path in sorted(tasks.glob("*.html")):
@@ -70,7 +70,7 @@ def test_shahmukhi_from_selection_to_release(tab, download, tmp_path):
             if path.suffix == ".parquet"
             else path.read_text("utf-8")
         )
-        assert "Nasreen" not in content and "Tariq" not in content
+        assert "Kestrel" not in content and "Plover" not in content
 
     test = rows.filter(split="test", origin="written").unique("complex_id", maintain_order=True)
     (tmp_path / "system.txt").write_text("\n".join(test["simple"]), encoding="utf-8")
