@@ -282,6 +282,19 @@ def test_wikiextractor_output(ingest, content):
     )
 
 
+def test_a_short_opening_sentence_is_no_heading(ingest):
+    text = f"Hof is a town.\nIts past.\n{'It grew and grew. ' * 20}"
+    dataset = ingest(
+        json.dumps({"id": "1", "url": URL, "title": "Hof", "text": text}), name="wiki_00"
+    )
+    assert raw_files.rows(dataset, "text")[:2] == ["Hof is a town.", "It grew and grew."]
+
+
+def test_a_table_that_cites_a_wiki_is_not_wikiextractor_output(tmp_path):
+    record = {"id": "1", "url": URL, "sentences": ["One.", "Two."]}
+    assert raw_files.read(tmp_path, {"a.jsonl": [record]}).rows == 2
+
+
 def test_wikiextractor_output_cut_short(ingest):
     with pytest.raises(ForgeError, match=r"line 1: .*cut short"):
         ingest(f'<doc id="1" url="{URL}" title="A">\nA\n\nIt is', name="wiki_00")

@@ -26,7 +26,7 @@ from corpusforge.steps.ingest.reader import (
 
 _OPENING = re.compile(r'\s*<doc id="(?P<id>[^"]*)"(?P<rest>[^\n]*) title="(?P<title>[^\n]*)">\s*')
 _ATTRIBUTE = re.compile(r'\b(url|revid)="([^"]*)"')
-_JSON_OPENING = re.compile(r'[\s\[]*+\{[^{}]*?"url": ?"[^"\n]*\?curid=\d+"')
+_JSON_OPENING = re.compile(r'[\s\[]*+\{[^{}]*?"url": ?"[^"\n]*\?curid=\d+",[^{}]*?"text"')
 _URL = re.compile(r'url(?:=|": ?)"([^"]*)"')
 _LINK_TAG = re.compile(r'<a href="[^"<>]*">|</a>|<templatestyles [^<>]*>')
 _TRACE = re.compile(
@@ -40,8 +40,9 @@ class WikiExtractor(Source):
     name = "wikiextractor"
 
     def recognise(self, file: UserFile) -> Fit:
-        head = file.head_text
-        return Fit.CERTAIN if _OPENING.match(head[:5000]) or _JSON_OPENING.match(head) else Fit.NO
+        head = file.head_text[:5000]
+        as_json = _JSON_OPENING.match(head) and not (self.settings.columns or self.settings.keep)
+        return Fit.CERTAIN if as_json or _OPENING.match(head) else Fit.NO
 
     def outline(self, file: UserFile, origin: Origin) -> Outline:
         return outline_of(map(describe_site, _URL.findall(file.head_text)[:1]))
@@ -109,16 +110,16 @@ def _paragraphs(text: str, title: str) -> list[str]:
         del lines[0]
     return [
         _TRACE.sub(lambda trace: trace[0] + HOLE, line)
-        for line, following in zip_longest(lines, lines[1:], fillvalue="")
-        if not _is_heading(line, following)
+        for number, (line, following) in enumerate(zip_longest(lines, lines[1:], fillvalue=""))
+        if not _is_heading(line, following, opens=number == 0)
     ]
 
 
-def _is_heading(line: str, following: str) -> bool:
+def _is_heading(line: str, following: str, *, opens: bool) -> bool:
     """Version 3 writes a heading as a line with a stop added, so only its shortness tells."""
     if line.startswith(("Section::::", "BULLET::::")):
         return True
-    most_words = 5 if len(following) >= 200 else 2
+    most_words = 5 if len(following) >= 200 and not opens else 2
     return (
         bool(following) and line.endswith(".") and len(line) <= 50 and line.count(" ") < most_words
     )
