@@ -134,4 +134,8 @@ def _lines(figures: dict[str, Any]) -> Iterator[str]:
             values = " -> ".join(spelled(change[side], digests=True) for side in ("old", "new"))
             yield f"  {change['step']}: {change['option']}: {values}"
         else:
-            yield f"  {change['step']}: step {'added' if change['new'] else 'removed'}"
+            fate, options = (
+                ("added", change["new"]) if change["new"] else ("removed", change["old"])
+            )
+            given = {name: value for name, value in options.items() if value}
+            yield f"  {change['step']}: step {fate}, with {spelled(given, digests=True)}"
