@@ -13,7 +13,7 @@ EVERY_RULE = """
 --drop lists,headlines,captions,fragments,repetitive,special --min-readability fre=10
 --max-readability fkgl=18,smog=20,ari=20,lix=70,coleman_liau=20,word_rank=9
 """
-RUNS = 3
+RUNS = 5
 
 
 def main() -> None:

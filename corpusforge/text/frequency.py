@@ -5,7 +5,8 @@ of a language has rank 1, and words that tie share the best of their ranks.
 """
 
 from collections.abc import Iterable
-from typing import Annotated
+from functools import partial
+from typing import Annotated, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -17,7 +18,7 @@ from corpusforge.dataset.options import Option
 from corpusforge.dataset.runner import Runner
 from corpusforge.dataset.shards import Batch, Shard
 from corpusforge.text.languages import language
-from corpusforge.text.tokens import Tokens
+from corpusforge.text.tokens import StoredTokens, Tokens
 
 Reference = Annotated[
     Dataset | None, Option("Count words in this corpus instead of the input.", metavar="DIR")
@@ -28,16 +29,25 @@ _COUNTS = pl.Schema({"language": pl.String, "key": pl.String, "count": pl.Int64}
 _SHARDS_AT_ONCE = 32
 
 
-def frequency_table(job: Runner, dataset: Dataset, reference: Dataset | None) -> Shard:
+class Counted(NamedTuple):
+    """A frequency table, and for each shard of the dataset its stored `Tokens`, if it has them."""
+
+    table: Shard
+    tokens: list[StoredTokens]
+
+
+def count_words(job: Runner, dataset: Dataset, reference: Dataset | None) -> Counted:
     """Run the stages that count the words of `reference`, or else of `dataset` itself."""
     if reference and (missing := languages_of(dataset) - languages_of(reference)):
         raise ForgeError(
             f"{reference} has no text in {', '.join(sorted(missing))}, so it cannot say which "
             f"words of {dataset} are rare. Give --frequencies a corpus in the same language."
         )
-    counted = job.map("count words", _count_shard, (reference or dataset).shards())
+    keep_tokens = not reference and dataset.kind == "sentences"
+    count = partial(_count_shard, keep_tokens=keep_tokens)
+    counted = job.map("count words", count, (reference or dataset).shards())
     summed = job.once("rank words", lambda: Batch(ranked(s.read() for s in counted.shards())))
-    return summed.shards()[0]
+    return Counted(summed.shards()[0], [part.shards for part in counted.parts if keep_tokens])
 
 
 def languages_of(dataset: Dataset) -> set[str]:
@@ -87,14 +97,14 @@ def _summed(counts: list[pl.DataFrame]) -> pl.DataFrame:
     return pl.concat(counts).group_by("language", "key", maintain_order=True).sum()
 
 
-def _count_shard(shard: Shard) -> Batch:
+def _count_shard(shard: Shard, keep_tokens: bool) -> Batch:
     rows = shard.scan()
     if "complex_id" in rows.collect_schema():
         # An item's complex text is repeated beside each reference, but was written once.
         items = rows.unique("complex_id", maintain_order=True).select("language", text="complex")
         rows = pl.concat([items, rows.select("language", text="simple")])
     groups = rows.select("language", "text").collect().partition_by("language")
-    counts = [
-        word_counts(Tokens(group["text"], language(group["language"][0]))) for group in groups
-    ]
-    return Batch(pl.concat([_COUNTS.to_frame(), *counts]))
+    tokens = [Tokens(group["text"], language(group["language"][0])) for group in groups]
+    counts = pl.concat([_COUNTS.to_frame(), *map(word_counts, tokens)])
+    kept = [each.tables() for each in tokens if keep_tokens]
+    return Batch(counts, tables={name: frame for each in kept for name, frame in each.items()})

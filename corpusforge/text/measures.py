@@ -15,7 +15,7 @@ from corpusforge.text.frequency import look_up, word_rank
 from corpusforge.text.languages import Language
 from corpusforge.text.readability import FORMULAS, formulas, readability_counts, sentence_counts
 from corpusforge.text.scripts import script_share
-from corpusforge.text.tokens import Tokens
+from corpusforge.text.tokens import StoredTokens, Tokens
 
 NEED_FREQUENCIES = frozenset({"rare_words", "rarest_rank", "word_rank", "lexical_density"})
 # Where a profile lists no function words, this many of the commonest words stand in for them.
@@ -48,6 +48,7 @@ class Measures:
     """Texts of one language. Each public method gives the column of its name.
 
     `frequencies` is a frequency table. `whole_sentences` says that no text holds more than one.
+    `stored_tokens` are those of these very texts, from the stage that counted their words.
     """
 
     texts: pl.Series
@@ -56,6 +57,7 @@ class Measures:
     band: Band | None = None
     whole_sentences: bool = True
     scripts: Sequence[str] = ()
+    stored_tokens: StoredTokens | None = None
 
     def columns(self, names: Iterable[str]) -> pl.DataFrame:
         """`text`, and the named measures or readability formulas."""
@@ -133,6 +135,8 @@ class Measures:
 
     @cached_property
     def _tokens(self) -> Tokens:
+        if self.stored_tokens and len(self.texts):
+            return Tokens.restore(self.stored_tokens, self.language)
         return Tokens(self.texts, self.language)
 
     @cached_property

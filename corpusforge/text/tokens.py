@@ -1,15 +1,21 @@
 """The words of many texts as integers, so that each distinct word is examined only once."""
 
+from collections.abc import Mapping
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from corpusforge.dataset.shards import Shard
 from corpusforge.text.keys import fold
 from corpusforge.text.languages import Language
 from corpusforge.text.words import WORD, spaced_out
+
+StoredTokens = Mapping[str, Shard]
+
+_ARRAYS = {"tokens": ["form"], "texts": ["starts", "lengths", "pieces_per_text"]}
 
 
 class Tokens:
@@ -30,6 +36,25 @@ class Tokens:
         self._words_per_piece, found = _words_in(distinct)
         self._form_of_word, spellings = _number(found)
         self.forms = spellings.to_frame("word").with_columns(key=fold(pl.col("word"), language))
+
+    def tables(self) -> dict[str, pl.DataFrame]:
+        """What a stage stores for `restore`, which is faster than finding the words again."""
+        tables = {f"{self.language.code}.forms": self.forms}
+        for table, names in _ARRAYS.items():
+            columns = {name: getattr(self, name).astype(np.uint32) for name in names}
+            tables[f"{self.language.code}.{table}"] = pl.DataFrame(columns)
+        return tables
+
+    @classmethod
+    def restore(cls, stored: StoredTokens, language: Language) -> Self:
+        """The result can do everything but `counts`."""
+        tokens = cls.__new__(cls)
+        tokens.language = language
+        tokens.forms = stored[f"{language.code}.forms"].read()
+        for table in _ARRAYS:
+            for column in stored[f"{language.code}.{table}"].read():
+                setattr(tokens, column.name, column.to_numpy().astype(np.intp))
+        return tokens
 
     @cached_property
     def form(self) -> NDArray[np.intp]:

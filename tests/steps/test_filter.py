@@ -104,6 +104,14 @@ def test_word_counts_span_shards_and_fold_case(run, sentences):
     assert run(dataset, everyday=2).read()["text"].to_list() == ["The dog."]
 
 
+def test_counted_words_stay_with_their_rows_across_languages_and_glosses(run, sentences):
+    texts = ["ප්‍රමාණය (the Size)", "?!", "The otter and/or seal.", "Die Robbe.", "The seal."]
+    dataset = sentences(texts, shard_rows=4, language=pl.Series(["si", "ru", "en", "de", "en"]))
+    assert run(dataset, rare_words="1-1", min_words=3).read()["text"].to_list() == texts[0:3:2]
+    bare = run(dataset, rare_words="1-1", min_words=3, remove_glosses=True)
+    assert bare.read()["text"].to_list() == [texts[2]]
+
+
 def test_words_can_be_counted_in_a_reference_corpus(run, sentences):
     dataset = sentences(["The otter swam.", "The dog swam 40."])
     reference = sentences(["The dog swam.", "The dog."], "reference")

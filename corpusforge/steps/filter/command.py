@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import zip_longest
 from typing import Annotated, Literal, get_args
 
 import polars as pl
@@ -14,11 +15,12 @@ from corpusforge.dataset.options import Option
 from corpusforge.dataset.schemas import SIDES, Label, Operation
 from corpusforge.steps.filter.rules import Rule, TextRules, pair_rules
 from corpusforge.steps.filter.sieve import GLOSSES, Sieve, measures_in
-from corpusforge.text.frequency import Reference, frequency_table, languages_of
+from corpusforge.text.frequency import Reference, count_words, languages_of
 from corpusforge.text.languages import Language, language
 from corpusforge.text.measures import NEED_FREQUENCIES, Band
 from corpusforge.text.readability import FORMULAS, has_formulas
 from corpusforge.text.scripts import check_scripts, scripts_of
+from corpusforge.text.tokens import StoredTokens
 
 Shape = Literal["lists", "headlines", "captions", "fragments", "repetitive", "special"]
 
@@ -117,14 +119,16 @@ def filter(
     rules = [r for each in languages.values() for r in text_rules.rules(each)]
     band = Band.parse(rare_words) if rare_words else None
     sieve = Sieve(columns, text_rules, row_rules, scripts, remove_glosses, band, None)
+    tokens: list[StoredTokens] = []
     if measures_in(rules) & NEED_FREQUENCIES:
-        sieve = replace(sieve, frequencies=frequency_table(job, dataset, frequencies))
+        table, tokens = count_words(job, dataset, frequencies)
+        sieve = replace(sieve, frequencies=table)
     elif frequencies and rules:
         notes.append("No rule read --frequencies: --rare-words, --everyday and word_rank do.")
     if script and not by_script:
         raise ForgeError("--script alone rejects nothing. Add --min-script-share, such as 0.8.")
 
-    stage = job.map("filter", sieve, dataset.shards())
+    stage = job.map("filter", sieve, list(zip_longest(dataset.shards(), tokens)))
     details = {"failed_each_rule": {r.name: stage.counts[r.name] for r in [*row_rules, *rules]}}
     if remove_glosses:
         notes.append(f"Glosses were removed from {stage.counts[GLOSSES]:,} texts.")

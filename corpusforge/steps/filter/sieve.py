@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import polars as pl
 
@@ -10,6 +11,7 @@ from corpusforge.steps.filter.rules import Rule, TextRules
 from corpusforge.text.languages import Language, by_language
 from corpusforge.text.measures import Band, Measures
 from corpusforge.text.scripts import without_glosses
+from corpusforge.text.tokens import StoredTokens
 
 GLOSSES = "glosses"
 _NO_FAILURES = pl.DataFrame(
@@ -29,7 +31,9 @@ class Sieve:
     band: Band | None
     frequencies: Shard | None
 
-    def __call__(self, shard: Shard) -> Batch:
+    def __call__(self, item: tuple[Shard, StoredTokens | None]) -> Batch:
+        """Takes a shard, and its stored tokens if its words were counted."""
+        shard, tokens = item
         rows = shard.read()
         if rows.is_empty():
             return Batch(rows)
@@ -37,7 +41,8 @@ class Sieve:
         if self.remove_glosses:
             before, rows = rows, by_language(rows, self._remove_glosses)
             counts[GLOSSES] = sum(int((before[c] != rows[c]).sum()) for c in self.columns)
-        verdicts = by_language(rows, self._judge)
+            tokens = None if counts[GLOSSES] else tokens
+        verdicts = by_language(rows, partial(self._judge, tokens))
         passed = verdicts["detail"].is_null()
         verdicts = verdicts.filter(~passed)
         failed = verdicts["failed_rules"]
@@ -52,7 +57,9 @@ class Sieve:
         bare = [without_glosses(pl.col(c), self.scripts[language.code]) for c in self.columns]
         return rows.with_columns(**dict(zip(self.columns, bare, strict=True)))
 
-    def _judge(self, rows: pl.DataFrame, language: Language) -> pl.DataFrame:
+    def _judge(
+        self, tokens: StoredTokens | None, rows: pl.DataFrame, language: Language
+    ) -> pl.DataFrame:
         """Each row's `failed_rules`, and a `detail` that adds the side and what was measured.
 
         Both are null for a row that passes.
@@ -60,7 +67,10 @@ class Sieve:
         rules = list(self.text_rules.rules(language))
         failures = [_failures(rows, rule, "") for rule in self.row_rules]
         for column in self.columns:
-            measured = self._measure(rows, column, language, rules)
+            measured = self._measures(rows[column], language, tokens).columns(measures_in(rules))
+            measured = measured.with_columns(
+                title=rows["title" if column == "text" else f"{column}_title"]
+            )
             side = "" if column == "text" else f"{column} "
             failures += [_failures(measured, rule, side) for rule in rules]
         lines = pl.concat([_NO_FAILURES, *failures])
@@ -70,14 +80,12 @@ class Sieve:
         every = pl.select(row=pl.int_range(rows.height, dtype=pl.get_index_type()))
         return every.join(verdicts, on="row", how="left", maintain_order="left").drop("row")
 
-    def _measure(
-        self, rows: pl.DataFrame, column: str, language: Language, rules: Sequence[Rule]
-    ) -> pl.DataFrame:
+    def _measures(
+        self, texts: pl.Series, language: Language, tokens: StoredTokens | None
+    ) -> Measures:
         table = self.frequencies.scan() if self.frequencies else None
         scripts = self.scripts[language.code]
-        measures = Measures(rows[column], language, table, self.band, column == "text", scripts)
-        title = rows["title" if column == "text" else f"{column}_title"]
-        return measures.columns(measures_in(rules)).with_columns(title=title)
+        return Measures(texts, language, table, self.band, texts.name == "text", scripts, tokens)
 
 
 def measures_in(rules: Sequence[Rule]) -> set[str]:

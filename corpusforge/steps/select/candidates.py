@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import polars as pl
 
@@ -11,11 +12,12 @@ from corpusforge.dataset.shards import Batch, Shard
 from corpusforge.text.keys import sentence_key
 from corpusforge.text.languages import Language, by_language
 from corpusforge.text.measures import Band, Measures
+from corpusforge.text.tokens import StoredTokens
 
 
 @dataclass(frozen=True)
 class Candidates:
-    """Maps a shard to `key`, `lot`, `group`, `language`, `damaged` and the named measures."""
+    """Maps a shard and its stored tokens to `key`, `lot`, `group` and the named measures."""
 
     measures: Sequence[str]
     band: Band
@@ -24,18 +26,24 @@ class Candidates:
     balance: str | None
     groups: Sequence[str] | None
 
-    def __call__(self, shard: Shard) -> Batch:
+    def __call__(self, item: tuple[Shard, StoredTokens | None]) -> Batch:
+        shard, tokens = item
         rows = shard.read()
         facts = rows.select("language", "damaged").with_columns(
             key=text_keys(rows, "text"),
             lot=hash_columns(rows.with_columns(_seed=self.seed), "_seed", "id"),
             group=self._groups(rows),
         )
-        return Batch(facts.with_columns(by_language(rows, self._measure).drop("text")))
+        return Batch(
+            facts.with_columns(by_language(rows, partial(self._measure, tokens)).drop("text"))
+        )
 
-    def _measure(self, rows: pl.DataFrame, language: Language) -> pl.DataFrame:
+    def _measure(
+        self, tokens: StoredTokens | None, rows: pl.DataFrame, language: Language
+    ) -> pl.DataFrame:
         table = self.frequencies.scan() if self.frequencies else None
-        return Measures(rows["text"], language, table, self.band).columns(self.measures)
+        measures = Measures(rows["text"], language, table, self.band, stored_tokens=tokens)
+        return measures.columns(self.measures)
 
     def _groups(self, rows: pl.DataFrame) -> pl.Series | pl.Expr:
         """A row's value, or the first in its list. With `groups`, the first of those, or null."""

@@ -1,6 +1,7 @@
 """The options of `forge select`, and its stages: measure every sentence, choose, then divide."""
 
 from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -15,7 +16,7 @@ from corpusforge.dataset.shards import Batch, Shard
 from corpusforge.steps.select.candidates import Candidates, keys_in
 from corpusforge.steps.select.choice import choose, complexity, with_reasons
 from corpusforge.steps.select.translations import translations
-from corpusforge.text.frequency import Reference, frequency_table
+from corpusforge.text.frequency import Reference, count_words
 from corpusforge.text.measures import NEED_FREQUENCIES, Band
 
 Criterion = Literal["length", "clauses", "rare_words", "lexical_density"]
@@ -72,9 +73,10 @@ def select(
     ranking = [] if sample or not count else [_MEASURES[name] for name in by or _MEASURES]
     measures = [*ranking, "rare_words"] if rare_share is not None else ranking
     counted = NEED_FREQUENCIES.intersection(measures)
-    table = frequency_table(job, dataset, frequencies) if counted else None
+    table, tokens = count_words(job, dataset, frequencies) if counted else (None, [])
+    shards = dataset.shards()
     describe = Candidates(measures, Band.parse(rare_words), table, seed, balance, groups)
-    candidates = job.map("measure", describe, dataset.shards()).scan().collect()
+    candidates = job.map("measure", describe, list(zip_longest(shards, tokens))).scan().collect()
     candidates = with_reasons(candidates.with_row_index("row"), keys_in(exclude or []))
 
     notes = []
@@ -97,7 +99,6 @@ def select(
         notes.append(f"No sentence has a value for {balance}, so there was nothing to balance.")
     elif balance and len(sizes) <= _GROUPS_SHOWN:
         details["chosen_by_group"] = {name or "(none)": sizes[name] for name in sorted(sizes)}
-    shards = dataset.shards()
     fates = _by_shard(_fates(candidates, pool, chosen), shards)
     stage = job.map("select", _divide, fates, total=len(shards))
     return Outcome("sentences", [stage], details=details, notes=notes)
