@@ -168,3 +168,8 @@ def test_limits_on_a_record_and_on_expansion(saved):
         read_lines(saved(b"a\n" + b"x" * (MAX_RECORD + 1)))
     with pytest.raises(ForgeError, match="unpacks to over 250 times"):
         read_lines(saved(gzip.compress((b"x" * 4095 + b"\n") * 256) * 40))
+
+
+def test_stray_quotes_do_not_join_tab_separated_rows_across_a_short_one(tmp_path):
+    (tmp_path / "a.tsv").write_text('id\ttext\tnote\n1\t"Go\tx\n2\tShort\n3\tz\t5"\n4\ta\tb\n')
+    assert read_table(tmp_path / "a.tsv")["id"].to_list() == ["1", "2", "3", "4"]

@@ -110,6 +110,8 @@ def _rows(file: UserFile, lines: Iterator[str], dialect: Dialect) -> Iterator[Ro
         try:
             feed = _feed(file, number, taken, lines, dialect)
             cells = next(csv.reader(feed, quoting))
+            if len(taken) > 1 and _joins_rows(cells, dialect):
+                raise csv.Error("stray quotes")
         except csv.Error as error:
             if "end of data" in str(error) and not _is_whole_row(line, dialect):
                 raise file.error(
@@ -130,6 +132,12 @@ def _rows(file: UserFile, lines: Iterator[str], dialect: Dialect) -> Iterator[Ro
 
 def _is_whole_row(line: str, dialect: Dialect) -> bool:
     return dialect.separator == "\t" and line.count("\t") + 1 == (dialect.width or -1)
+
+
+def _joins_rows(cells: list[str], dialect: Dialect) -> bool:
+    """Whether two stray quotes, and not a writer's, made one tab-separated cell of several lines."""
+    swallowed = any("\t" in cell and "\n" in cell for cell in cells)
+    return dialect.separator == "\t" and swallowed and dialect.width not in (0, len(cells))
 
 
 def _feed(

@@ -24,7 +24,8 @@ from corpusforge.steps.ingest.reader import (
 )
 
 # Neither branch can run past the next `<`, which keeps unclosed markup linear.
-_TAG = re.compile(r"<(/?)([A-Za-z][\w.:-]*+)[^<>]*+>|<[!?][^<>]*+>")
+_QUOTED_VALUE = r'="[^"<\n]{0,200}"(?=[\s/>])'  # the one place in a tag where ">" may stand
+_TAG = re.compile(rf"<(/?)([A-Za-z][\w.:-]*+)(?:{_QUOTED_VALUE}|[^<>])*+>|<[!?][^<>]*+>")
 _SIGNS = re.compile(r"<(cesDoc|cesHeader|h\.title|h\.author)[\s>]", re.IGNORECASE)
 _START = re.compile(r"<(body|text)(\s[^<>]*+)?>", re.IGNORECASE)
 _FIRST_BLOCK = re.compile(r"<[pus](\s[^<>]*+)?>", re.IGNORECASE)
