@@ -53,6 +53,11 @@ class Runner(ExitStack):
         """The cores that the user allows, for work in this process that has threads of its own."""
         return self.call.arguments.get("workers") or all_cores()
 
+    @property
+    def on_cluster(self) -> bool:
+        """On one machine a single process holds a model; on a cluster, each worker does."""
+        return bool(self.call.arguments.get("scheduler"))
+
     def map(
         self,
         name: str,
@@ -120,7 +125,7 @@ class Runner(ExitStack):
     def _run(self, tasks: Iterator[_Task], local: bool) -> Iterator[Part]:
         if local:
             yield from (task() for task in tasks)
-        elif self.call.arguments.get("scheduler"):
+        elif self.on_cluster:
             yield from self._spread(tasks)
         elif first := next(tasks, None):
             # Starting workers takes longer than most jobs of one shard do.

@@ -1,10 +1,12 @@
 """Sentence vectors from any sentence-transformers model, on the fastest path this machine has."""
 
 from collections.abc import Callable, Sequence
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
+from typing import Any
 
 import numpy as np
 
+from corpusforge.dataset.errors import ForgeError
 from corpusforge.dataset.package import cache_folder
 from corpusforge.dataset.workers import all_cores
 from corpusforge.similarity.encoder_cache import VectorCache
@@ -52,6 +54,10 @@ class Encoder:
         self.identity = {"model": model, "revision": revision, "precision": precision}
         self._cache = VectorCache(cache_folder("embeddings") / f"{revision}-{precision}.sqlite")
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Sent to a cluster's worker, it becomes that worker's own, which is loaded only once."""
+        return _of_this_worker, (self.name, self.identity["revision"], self.identity["precision"])
+
     def embed(self, texts: Sequence[str]) -> Floats:
         """A row of length 1 for each text. Each distinct text is embedded once, ever."""
         numbers: dict[str, int] = {}
@@ -79,3 +85,14 @@ class Encoder:
         return partial(
             TorchProcess().call, function, source_folder(self.name), self._device, threads
         )
+
+
+@cache
+def _of_this_worker(name: str, revision: str, precision: str) -> Encoder:
+    encoder = Encoder(name, workers=1)
+    if (encoder.identity["revision"], encoder.identity["precision"]) != (revision, precision):
+        raise ForgeError(
+            f"A worker would run {name} in another revision or precision than this machine. Give "
+            "all the same $FORGE_CACHE, and run `forge` on the workers' kind of device."
+        )
+    return encoder

@@ -47,7 +47,7 @@ def consult(
         "embed",
         lambda item: Batch(item[1].answer(encoder.embed, item[2].shards["questions"].read())),
         asked,
-        local=True,
+        local=not job.on_cluster,
         total=embedded,
         size=lambda item: item[2].counts["sentences"],
         unit="sentences",
@@ -79,7 +79,7 @@ def link(
 
 
 def _is_small(job: Job, bundles: list[Bundle]) -> bool:
-    return len(bundles) <= _FEW_BUNDLES and not job.call.arguments["scheduler"]
+    return len(bundles) <= _FEW_BUNDLES and not job.on_cluster
 
 
 def _score(aligner: Aligner, bundle: Bundle) -> tuple[pl.DataFrame, Evidence, Floats]:

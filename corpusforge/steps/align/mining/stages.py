@@ -10,7 +10,6 @@ import numpy as np
 import polars as pl
 
 from corpusforge.dataset.commands import Job
-from corpusforge.dataset.progress import progress_bar
 from corpusforge.dataset.shards import Batch, Shard
 from corpusforge.similarity.encoder import Encoder
 from corpusforge.similarity.overlap import Words
@@ -64,12 +63,18 @@ class Miner:
         return self._scored("meaning", vectors, [*stage.shards()])
 
     def _embed(self, encoder: Encoder) -> VectorFile:
-        """A killed run resumes from the encoder's own cache."""
         path, rows = self._folder / "vectors", range(len(self._group.numbers))
-        with path.open("wb") as file, progress_bar("embed", len(rows), "sentences") as bar:
-            for texts in _in_chunks(self._pieces, encoder.chunk):
-                file.write(encoder.embed(texts).astype(np.float16).tobytes())
-                bar.update(len(texts))
+        stage = self._job.map(
+            self._named("embed"),
+            partial(_vectors, encoder),
+            _in_chunks(self._pieces, encoder.chunk),
+            local=not self._job.on_cluster,
+            total=len(rows),
+            size=len,
+            unit="sentences",
+        )
+        with path.open("wb") as file:
+            file.writelines(shard.read().item() for shard in stage.shards())
         return VectorFile(path, encoder.dimension, rows)
 
     def _scored(
@@ -95,6 +100,10 @@ def _in_chunks(pieces: list[Piece], size: int) -> Iterator[list[str]]:
     for piece in pieces:
         for chunk in piece.read(["text"]).iter_slices(size):
             yield chunk["text"].to_list()
+
+
+def _vectors(encoder: Encoder, texts: list[str]) -> Batch:
+    return Batch(pl.DataFrame({"vectors": [encoder.embed(texts).astype(np.float16).tobytes()]}))
 
 
 def _words(language: Language, piece: Piece) -> Batch:
