@@ -44,7 +44,9 @@ def main():
 
                 training = run(preparation).wall if preparation else None
                 output = f"{name}-{system}.txt"
-                running = run(f"simplify {{data}} --split test --with {system} {options} -o {output}")
+                running = run(
+                    f"simplify {{data}} --split test --with {system} {options} -o {output}"
+                )
                 scores = run(f"evaluate {{data}} --split test --system {output} --json").stdout
                 sari, bleu = (json.loads(scores)[key] for key in ("sari", "bleu"))
                 rows.append((f"{name}, {system}", sari, bleu, training, running.wall))

@@ -31,7 +31,9 @@ def test_pusim(run, tmp_path):
 
 
 def test_oasissimp(run, tmp_path):
-    rows = [pair for pair in toy_pairs()[:52] if pair["split"] == "validation"] + toy_pairs()[1:2]
+    rows = [pair for pair in toy_pairs()[:52] if pair["split"] == "validation"] + toy_pairs()[
+        1:12:10
+    ]
     models = {"model": FLAN, "bertscore_model": "sentence-transformers/all-MiniLM-L6-v2"}
     corpus = table(tmp_path / "corpus.csv", rows)
     result = run("oasissimp", corpus=corpus, language="en", temperatures="0.1,0.9", **models)

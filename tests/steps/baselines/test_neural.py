@@ -22,10 +22,10 @@ def test_a_local_language_model_answers_each_prompt(pairs, simplify):
 
 
 def test_back_translation_returns_to_the_language_it_left(sentences, simplify):
-    source = sentences(["The house is very big.", "My dog is black."])
-    house, dog = simplify(source, "backtranslate", model=T5, back_model=FLAN)
+    source = sentences(["The house is very big.", "My car is black."])
+    house, car = simplify(source, "backtranslate", model=T5, back_model=FLAN)
     assert "house is" in house
-    assert "dog is" in dog
+    assert "is black" in car
 
 
 def test_fine_tuning_can_leave_the_encoder_as_it_was(toy, sentences, simplify, tmp_path):

@@ -16,12 +16,13 @@ from corpusforge.steps.baselines.training import (
     OneLanguage,
     References,
     Split,
+    first_references,
     learning_and_tuning,
 )
 
 from . import revision
 
-_VALIDATION_ITEMS = 500
+_VALIDATION_ITEMS = 200
 
 
 @dataclass(frozen=True)
@@ -104,5 +105,5 @@ def train_seq2seq(
         target=job.target,
     )
     with TorchProcess() as child:
-        figures = child.call(f"{__package__}.fit_torch:fit", plan, pairs, tuning)
+        figures = child.call(f"{__package__}.fit_torch:fit", plan, pairs, first_references(tuning, 1))
     return Figures(figures, table((key.replace("_", " "), value) for key, value in figures.items()))
