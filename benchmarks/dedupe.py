@@ -7,19 +7,21 @@ on the peers' terms.
 
 import argparse
 import random
+from itertools import chain, compress
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 from datasketch import MinHash, MinHashLSH
 from rensa import RMinHash, RMinHashLSH
-from sklearn.feature_extraction.text import CountVectorizer
 
 import corpusforge
 from benchmarks.harness import DATA, forge, measured, scratch
+from benchmarks.planted_copies import KINDS, Planter
 from corpusforge.dataset.figures import table
-from corpusforge.similarity.minhash import near_duplicates
-from corpusforge.text.facts import facts_differ
+from corpusforge.similarity.minhash import Banding, candidates, sketches
+from corpusforge.similarity.shingles import jaccard
+from corpusforge.steps.dedupe.command import RECALL
 from corpusforge.text.keys import fold
 from corpusforge.text.languages import language
 from tests.datasets_by_hand import write_sentences
@@ -33,6 +35,12 @@ def shingles(text: str) -> list[str]:
 
 def folded(texts: list[str] | pl.Series, code: str) -> pl.Series:
     return pl.select(fold(pl.lit(pl.Series(texts)), language(code))).to_series()
+
+
+def with_our_search(texts: list[str]) -> None:
+    column, banding = pl.Series(texts), Banding.plan(THRESHOLD, RECALL)
+    one, other = candidates(sketches(column, banding), banding, np.zeros(len(texts), np.uint64))
+    jaccard(column[one], column[other])
 
 
 def with_datasketch(texts: list[str]) -> None:
@@ -57,7 +65,7 @@ def speed(dataset: corpusforge.Dataset, folder: Path, slow_sample: int) -> None:
     command = forge("dedupe", dataset.path, "-o", folder / "out", "--workers", 1)
     speeds = {"forge dedupe": len(texts) / command.cpu}
     for name, search, given in (
-        ("its search alone", lambda texts: near_duplicates(pl.Series(texts)), texts),
+        ("its search alone", with_our_search, texts),
         ("datasketch", with_datasketch, texts[:slow_sample]),
         ("rensa", with_rensa, texts),
     ):
@@ -70,27 +78,26 @@ def speed(dataset: corpusforge.Dataset, folder: Path, slow_sample: int) -> None:
     )
 
 
-def recall(texts: list[str], code: str, folder: Path) -> list[object]:
-    """Real sentences and damaged copies, many of them near the threshold, against brute force."""
-    chance = random.Random(0)
+def recall(texts: list[str], code: str, folder: Path) -> dict[str, str]:
+    """For each kind of change, the share of changed copies over the threshold that are removed.
 
-    def damaged(text: str) -> str:
-        for _ in range(chance.randint(1, 4)):
-            at = chance.randrange(len(text))
-            text = text[:at] + text[at + 1 :]
-        return text
-
-    originals = chance.sample(sorted({text for text in texts if 40 < len(text) < 400}), 1000)
-    every = pl.Series([*originals, *map(damaged, originals * 2)]).unique(maintain_order=True)
-    grams = CountVectorizer(analyzer=shingles, binary=True).fit_transform(folded(every, code))
-    shared = (grams @ grams.T).toarray()
-    similarity = shared / (shared.diagonal() + shared.diagonal()[:, None] - shared)
-    one, other = (every[rows] for rows in np.nonzero(np.triu(similarity >= THRESHOLD, 1)))
-    given = write_sentences(folder / "planted", every.to_list(), language=code)
-    kept = corpusforge.dedupe(given, output=folder / f"{code}-kept").read()["text"].implode()
-    both_kept = (one.is_in(kept) & other.is_in(kept)).to_numpy()
-    due = ~facts_differ(one, other, language(code))
-    return [code, len(one), int(due.sum()), 100 * float(1 - both_kept[due].mean())]
+    The true Jaccard similarity of each copy and its original is worked out here, from Python sets.
+    """
+    originals = sorted({text for text in texts if 60 < len(text) < 400})
+    planter, shares = Planter(originals, code), {}
+    for kind in KINDS:
+        pairs = planter.pairs(kind, 1000)
+        sets = (
+            [set(shingles(text)) for text in folded(side, code)]
+            for side in zip(*pairs, strict=True)
+        )
+        over = [len(a & b) / len(a | b) >= THRESHOLD for a, b in zip(*sets, strict=True)]
+        pairs = list(compress(pairs, over))
+        given = write_sentences(folder / "planted", list(chain(*pairs)), language=code)
+        kept = set(corpusforge.dedupe(given, output=folder / "kept", overwrite=True).read()["text"])
+        found = sum(not kept.issuperset(pair) for pair in pairs)
+        shares[kind] = f"{100 * found / len(pairs):.1f}% of {len(pairs):,}"
+    return shares
 
 
 def crowds(folder: Path) -> None:
@@ -118,12 +125,9 @@ if __name__ == "__main__":
         thai = corpusforge.ingest(DATA / "news" / "thai.tar.gz", language="th", output=work / "th")
         speed(english, work, arguments.slow_sample)
         found = [
-            recall(d.read()["text"].to_list(), c, work) for c, d in (("en", english), ("th", thai))
+            recall(dataset.read()["text"].to_list(), code, work)
+            for code, dataset in (("en", english), ("th", thai))
         ]
-        print(
-            table(
-                found,
-                ["language", "pairs by brute force", "with the same numbers and names", "found, %"],
-            )
-        )
+        rows = ([kind, *(shares[kind] for shares in found)] for kind in KINDS)
+        print(table(rows, ["copies removed", "English", "Thai"]))
         crowds(work)

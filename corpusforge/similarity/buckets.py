@@ -32,11 +32,6 @@ class Buckets:
             (packed & ((1 << bits) - 1)).astype(np.intp), starts[sizes > 1], sizes[sizes > 1]
         )
 
-    def crowded(self, crowd: int) -> Rows:
-        """The rows of buckets larger than `crowd`."""
-        crowds = self.sizes > crowd
-        return self.rows[runs(self.starts[crowds], self.sizes[crowds])]
-
     def pairs(self, crowd: int, leaders: int) -> tuple[Rows, Rows]:
         """All pairs of a bucket; in a crowd, each row with the leaders and the row before it."""
         member = runs(self.starts, self.sizes)

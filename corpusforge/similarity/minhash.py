@@ -1,4 +1,4 @@
-"""Near-duplicate texts: MinHash proposes pairs, and their true Jaccard similarity confirms them.
+"""Candidates for near-duplicate texts, by MinHash. `shingles.jaccard` confirms them.
 
 Texts arrive already folded (`text.keys.fold`) and without nulls. Signatures are datasketch's, bit
 for bit, but computed in bulk; only one byte of each value is kept, as a text's *sketch*.
@@ -15,14 +15,12 @@ import polars as pl
 from numpy.typing import NDArray
 
 from corpusforge.similarity.buckets import Buckets, Rows
-from corpusforge.similarity.shingles import jaccard, like_lengths, shingle_hashes
+from corpusforge.similarity.shingles import like_lengths, shingle_hashes
 
 MIN_THRESHOLD = 0.3
 # A bucket of more texts than this is a crowd, in which a text meets only the first few.
-CROWD = 48
+_CROWD = 48
 _LEADERS = 4
-# Pairs to a band in the closer look at crowds.
-_CROWD_PAIRS = 400_000
 _AT_ONCE = 1 << 17
 
 
@@ -104,27 +102,18 @@ def sketches(texts: pl.Series | pl.DataFrame, banding: Banding) -> NDArray[np.ui
 
 
 def candidates(
-    sketch: NDArray[np.uint8],
-    banding: Banding,
-    *,
-    groups: NDArray[np.uint64] | None = None,
-    apart: NDArray[np.integer] | None = None,
-    leaders: int = _LEADERS,
+    sketch: NDArray[np.uint8], banding: Banding, groups: NDArray[np.uint64]
 ) -> tuple[Rows, Rows]:
-    """Pairs of rows, the earlier first, whose sketches share a band and mostly agree.
+    """Pairs of rows of one group, the earlier first, whose sketches share a band and mostly agree.
 
-    Only rows equal in `groups` and unequal in `apart` are paired. In a crowd, a row meets only the
-    crowd's first `leaders` and the row before it: put first the rows that most need to be met.
+    In a crowd, a row meets only the first few and the row before it: put first the rows that most
+    need to be met.
     """
     count = len(sketch)
     found = np.empty(0, dtype=np.int64)
     for key in _band_keys(sketch, banding):
-        earlier, later = Buckets.of(key if groups is None else key ^ groups).pairs(CROWD, leaders)
-        wanted = np.ones(len(earlier), dtype=bool)
-        if groups is not None:
-            wanted &= groups[earlier] == groups[later]
-        if apart is not None:
-            wanted &= apart[earlier] != apart[later]
+        earlier, later = Buckets.of(key ^ groups).pairs(_CROWD, _LEADERS)
+        wanted = groups[earlier] == groups[later]
         earlier, later = earlier[wanted], later[wanted]
         close = np.empty(len(earlier), dtype=bool)
         for start in range(0, len(earlier), _AT_ONCE):
@@ -141,54 +130,3 @@ def _band_keys(sketch: NDArray[np.uint8], banding: Banding) -> Iterator[NDArray[
     for band in range(banding.bands):
         keys[:, : banding.rows] = sketch[:, band * banding.rows : (band + 1) * banding.rows]
         yield keys.view(np.uint64).ravel()
-
-
-def crowd_candidates(
-    sketch: NDArray[np.uint8], banding: Banding, apart: NDArray[np.integer]
-) -> tuple[Rows, Rows]:
-    """Further candidates among the rows that often fell into a crowd, for a fixed amount of work.
-
-    `apart` numbers the rows' connected components so far; pairs within one are not proposed.
-    """
-    times = np.zeros(len(sketch), dtype=np.uint16)
-    for key in _band_keys(sketch, banding):
-        times[Buckets.of(key).crowded(CROWD)] += 1
-    rows = np.flatnonzero(times > banding.bands // 10)
-    leaders = _CROWD_PAIRS // max(len(rows), 1)
-    rows = rows if leaders > _LEADERS else rows[:0]
-    earlier, later = candidates(sketch[rows], banding, apart=apart[rows], leaders=leaders)
-    return rows[earlier], rows[later]
-
-
-def near_duplicates(
-    texts: pl.Series, threshold: float = 0.8, recall: float = 0.999
-) -> pl.DataFrame:
-    """Rows `first` < `second` of `texts` whose true `jaccard` is at least the threshold.
-
-    `recall` is the chance of finding a pair that lies exactly at the threshold; 1 - 1e-6 costs
-    twice the default. Of a crowd of like texts, enough pairs are listed to connect it, not all:
-    take connected components, and search again after removing rows that connected others.
-    """
-    from scipy.sparse import coo_array
-    from scipy.sparse.csgraph import connected_components
-
-    # Of texts made from one template, the shortest is the nearest to all the others.
-    order = np.argsort(texts.str.len_chars().to_numpy(), kind="stable")
-    texts, banding = texts.gather(order), Banding.plan(threshold, recall)
-    sketch = sketches(texts, banding)
-    found = _confirmed(texts, *candidates(sketch, banding), threshold)
-    links = coo_array((found["jaccard"], (found["earlier"], found["later"])), (len(texts),) * 2)
-    _, component = connected_components(links, directed=False)
-    found.extend(_confirmed(texts, *crowd_candidates(sketch, banding, component), threshold))
-    one, other = order[found["earlier"]], order[found["later"]]
-    pairs = {"first": np.minimum(one, other), "second": np.maximum(one, other)}
-    return pl.DataFrame(pairs).with_columns(found["jaccard"]).sort("first", "second")
-
-
-def _confirmed(texts: pl.Series, earlier: Rows, later: Rows, threshold: float) -> pl.DataFrame:
-    similarity = np.empty(len(earlier))
-    for start in range(0, len(earlier), _AT_ONCE):
-        part = slice(start, start + _AT_ONCE)
-        similarity[part] = jaccard(texts.gather(earlier[part]), texts.gather(later[part]))
-    pairs = pl.DataFrame({"earlier": earlier, "later": later, "jaccard": similarity})
-    return pairs.filter(pl.col("jaccard") >= threshold)

@@ -6,11 +6,9 @@ import pytest
 from datasketch import MinHash
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 from sklearn.feature_extraction.text import CountVectorizer
 
-from corpusforge.similarity.minhash import near_duplicates, signatures
+from corpusforge.similarity.minhash import Banding, candidates, signatures, sketches
 from corpusforge.similarity.shingles import jaccard, shingle_hashes
 
 LATIN, THAI = "abcdefghijklmnop ", "กขคงจชดตนบมยรลวสอาิี่้"
@@ -60,23 +58,9 @@ def test_jaccard_is_that_of_the_sets(pairs):
 def test_nearly_all_true_pairs_are_found_and_no_others(letters, threshold):
     texts = families(letters)
     true = brute_force(texts, threshold)
-    found = set(near_duplicates(pl.Series(texts), threshold)["first", "second"].rows())
+    column, banding = pl.Series(texts), Banding.plan(threshold, 0.999)
+    one, other = candidates(sketches(column, banding), banding, np.zeros(len(texts), np.uint64))
+    confirmed = jaccard(column[one], column[other]) >= threshold
+    found = set(zip(one[confirmed], other[confirmed], strict=True))
     assert found <= true
     assert len(found) >= 0.99 * len(true) > 50
-
-
-def test_a_crowd_is_connected_as_brute_force_would_with_few_pairs():
-    chance = random.Random(1)
-    template = "".join(chance.choices(LATIN, k=100))
-    texts = [
-        template + "".join(chance.choices(LATIN, k=chance.randint(3, 40))) for _ in range(1500)
-    ]
-
-    def components(pairs):
-        links = coo_array((np.ones(len(pairs)), tuple(np.array(pairs).T)), shape=(1500, 1500))
-        return connected_components(links, directed=False)[1].tolist()
-
-    found = near_duplicates(pl.Series(texts), recall=1 - 1e-6)["first", "second"].rows()
-    true = list(brute_force(texts, 0.8))
-    assert components(found) == components(true)
-    assert len(found) < len(true) / 4

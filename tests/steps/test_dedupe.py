@@ -59,6 +59,18 @@ def test_the_command_rejects_repeats_and_names_the_kept_row(forge, sentences, tm
         ("th", THAI, ["สมชาย", "ประวิทย์", "อนุชา"]),
         ("th", THAI.format("สมชาย") + " {} คน", ["๑๒", "๑๓"]),
         ("si", SINHALA, ["ගාල්ල", "මාතර"]),
+        ("si", SINHALA, ["නිමල්", "විමල්"]),
+        ("en", LONG + " in {}.", ["Iran", "Iraq", "Austria", "Australia", "Niger", "Nigeria"]),
+        ("en", LONG + ", said {}.", ["Johnson", "Johnston", "Eric", "Erica", "al-Amin", "al-Amir"]),
+        ("en", LONG + " in zone {}.", ["A", "B", "I", "II"]),
+        ("en", LONG + "{}.", ["", " in Leith"]),
+        ("en", "{} paid, and " + LONG.lower(), ["Iran", "Iraq"]),
+        ("en", LONG + ", and " + LONG[:50] + " {}.", ["Holt paid Hale", "Hale paid Holt"]),
+        ("th", THAI.format("สมชาย") + "ที่{}", ["หาดใหญ่", "หัวหิน", "บางแสน"]),
+        ("th", THAI, ["วิชัย", "วินัย", "สมชาย", "สมศักดิ์", "มานะ", "มานี"]),
+        ("th", THAI[3:], ["วิชัย", "วินัย", "สมชาย", "สมศักดิ์", "ทรัมป์"]),
+        ("th", THAI.format("สมชาย") + "{}", ["", "ที่เชียงใหม่", "ที่เชียงราย", "ที่พัทยา"]),
+        ("th", THAI.format("สมชาย") + "{}วัน", ["สอง", "สาม", "สองหมื่น", "สองแสน"]),
     ],
 )
 def test_sentences_that_differ_in_a_number_or_a_name_stay(
@@ -76,10 +88,23 @@ def test_sentences_that_differ_in_a_number_or_a_name_stay(
         ("th", [THAI.format("สมชาย"), THAI.format("สมชาย").replace("อาหาร", "อาหาน")]),
         ("en", [f"We saw Paris. {LONG}", f"We saw Paris. {LONG} too"]),
         ("th", [THAI.format("สมชาย"), THAI.format("สมชาย") + "ที่ผ่านมา"]),
+        ("th", [THAI.format("สมชาย").replace("อาหาร", w) for w in ("อาหาร", "ดนตรี", "", "อหาร")]),
+        ("si", [SINHALA.format("ගාල්ල"), SINHALA.format("ගාල්ල").replace("විවෘත", "විවත")]),
+        ("en", [LONG, "Th" + LONG[3:], LONG.replace("storm", "storm,"), LONG.replace("old ", "")]),
+        ("en", [f"{LONG} in New Leith", f"{LONG} inNew Leith", f"{LONG} in NewLeith"]),
+        ("en", [f"{LONG} for 1,500 years", f"{LONG} for 1500 years"]),
     ],
 )
 def test_other_small_changes_are_duplicates(dedupe, sentences, language, texts):
     assert dedupe(sentences(texts, language=language)).read()["text"].to_list() == texts[:1]
+
+
+def test_the_corpus_tells_an_ordinary_opener_and_a_misspelt_name(dedupe, sentences):
+    others = ["It rained today in Scotland.", "We left Scotland yesterday."]
+    first = f"Today {LONG.lower()} in Scotland."
+    copies = [first.replace("Today", "Yesterday"), first.replace("Scotland", "Scotlnd")]
+    assert dedupe(sentences([first, *copies])).rows == 3
+    assert dedupe(sentences([first, *copies, *others])).read()["text"].to_list() == [first, *others]
 
 
 def test_the_best_scored_pair_stays_and_both_sides_must_match(dedupe, pairs):

@@ -13,12 +13,14 @@ from corpusforge.dataset.shards import SHARD_ROWS, Shard
 from corpusforge.similarity.buckets import Rows
 from corpusforge.similarity.minhash import Banding, candidates
 from corpusforge.similarity.shingles import jaccard
-from corpusforge.text.facts import facts_differ
 from corpusforge.text.languages import Language, by_language
 
+from .guard import Usage, names_differ
 from .keys import folded
 
 _PAIR = ["better", "worse"]
+# Rows read, beside the candidates, to learn which words the corpus writes with a capital.
+_USAGE_ROWS = 5000
 
 
 @dataclass(frozen=True)
@@ -81,15 +83,15 @@ def _near_duplicates(ranked: pl.DataFrame, search: Search) -> pl.DataFrame:
     sketch, groups = ranked["sketch"].to_numpy(), ranked["group"].to_numpy()
 
     def proposed(among: Rows) -> pl.DataFrame:
-        better, worse = (
-            among[r] for r in candidates(sketch[among], search.banding, groups=groups[among])
-        )
+        better, worse = (among[r] for r in candidates(sketch[among], search.banding, groups[among]))
         allowed = ranked.select(_may_replace(pl.lit(better), pl.lit(worse))).to_series()
         return pl.DataFrame({"better": better, "worse": worse}).filter(allowed)
 
     untried = proposed(ranked.filter(pl.col("rank") == pl.col("first"))["rank"].to_numpy())
     involved = np.union1d(untried["better"], untried["worse"])
     rows = search.fetch(ranked.drop("sketch")[involved], [*search.texts, "language"])
+    sample = search.shards[0].scan().head(_USAGE_ROWS).collect()
+    usage = Usage(pl.concat(part[name] for part in (sample, rows) for name in search.texts))
     # Most rows match the best row proposed for them, and then their other pairs need no test.
     untried = untried.unique("worse", keep="first", maintain_order=True)
     tried = untried.clear().with_columns(similarity=pl.lit(0.0))
@@ -97,7 +99,8 @@ def _near_duplicates(ranked: pl.DataFrame, search: Search) -> pl.DataFrame:
     while untried.height:
         for part in untried.iter_slices(SHARD_ROWS):
             one, other = (rows[np.searchsorted(involved, part[name])] for name in _PAIR)
-            tried = pl.concat([tried, part.with_columns(similarity=_compare(one, other, search))])
+            similarity = _compare(one, other, search, usage)
+            tried = pl.concat([tried, part.with_columns(similarity=similarity)])
         dropped = _greedy(tried.filter(pl.col("similarity") >= search.threshold))
         # Crowds thin out as rows leave, which brings rows together that had not met.
         staying = np.setdiff1d(involved, dropped["worse"], assume_unique=True)
@@ -105,13 +108,14 @@ def _near_duplicates(ranked: pl.DataFrame, search: Search) -> pl.DataFrame:
     return dropped
 
 
-def _compare(one: pl.DataFrame, other: pl.DataFrame, search: Search) -> pl.Series:
+def _compare(one: pl.DataFrame, other: pl.DataFrame, search: Search, usage: Usage) -> pl.Series:
     """The true Jaccard similarity of the least similar side, or 0 if a number or name differs."""
     first, second = folded(one, search.texts), folded(other, search.texts)
     similarity = np.min([jaccard(first[name], second[name]) for name in search.texts], axis=0)
 
     def differ(part: pl.DataFrame, language: Language) -> pl.DataFrame:
-        return pl.DataFrame({"differ": facts_differ(part["one"], part["other"], language)})
+        found = names_differ(part["one"], part["other"], language, usage)
+        return pl.DataFrame({"differ": found}, schema={"differ": pl.Boolean})
 
     for name in search.texts:
         close = np.flatnonzero(similarity >= search.threshold)

@@ -27,6 +27,7 @@ def compact_keys(texts: Sequence[str], banding: Banding, shard: Shard) -> Batch:
     rows = shard.read()
     keys = folded(rows, texts)
     numbers = pl.col(texts).str.extract_all(NUMBER).list.join(" ")
+    numbers = numbers.str.replace_all(r",([0-9]{3})\b", "$1")  # 1,500 is 1500
     whole = pl.struct(*texts, "language")
     hashes = keys.with_columns(rows["language"]).select(
         text_hash=whole.hash(1),
