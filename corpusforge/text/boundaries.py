@@ -7,7 +7,7 @@ from corpusforge.text.languages import Language
 
 # Marks that do nothing but end sentences: Arabic, Indic, Armenian, Ethiopic, Burmese, Khmer,
 # Tibetan, Mongolian, Canadian syllabics, Ol Chiki, Meetei and the East Asian full-width ones.
-SURE_STOPS = "۔؟।॥։።፧။។៕།᠃᙮᱾꯫。！？｡"
+SURE_STOPS = "۔؟।॥෴։።፧။។៕།᠃᙮᱾꯫。！？｡"
 STOPS = ".!?…" + SURE_STOPS
 DIRECTION_MARKS = "\u200e\u200f\u061c"
 CLOSERS = "\"'”’»›)]}」』）》"
