@@ -11,7 +11,7 @@ from corpusforge.dataset.ids import with_pair_ids, with_sentence_ids
 from corpusforge.dataset.manifest import Account
 from corpusforge.dataset.options import Option
 from corpusforge.dataset.schemas import PAIRS, SENTENCES
-from corpusforge.dataset.shards import Batch, in_shards
+from corpusforge.dataset.shards import SHARD_ROWS, Batch
 
 
 def write_frame(path, frame, shard_rows=None):
@@ -56,6 +56,13 @@ def write_pairs(path, rows, shard_rows=None, **columns):
     absent = {name: value for name, value in defaults.items() if name not in rows}
     frame = _with(rows, absent | columns)
     return write_frame(path, PAIRS.conform(with_pair_ids(frame)), shard_rows)
+
+
+def in_shards(frame):
+    """Cut to shard size; sentences only between documents."""
+    start = pl.col("row").min().over("source", "doc_id") if "text" in frame else pl.col("row")
+    numbered = frame.with_row_index("row").with_columns(start // SHARD_ROWS)
+    return numbered.partition_by("row", include_key=False) or [frame]
 
 
 def _with(frame, columns):

@@ -3,7 +3,7 @@
 import hashlib
 import io
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Self
@@ -155,12 +155,3 @@ def _total(counts: list[dict[str, int]]) -> Counter[str]:
     for each in counts:
         total.update(each)  # unlike `+`, keeps the zeros
     return total
-
-
-def in_shards(frame: pl.DataFrame) -> Iterator[pl.DataFrame]:
-    """Cut a frame to shard size. Sentences are cut only between documents."""
-    if "doc_id" not in frame or frame.height <= SHARD_ROWS:
-        return frame.iter_slices(SHARD_ROWS) if frame.height else iter([frame])
-    document_start = pl.col("_shard").min().over("source", "doc_id")
-    numbered = frame.with_row_index("_shard").with_columns(document_start // SHARD_ROWS)
-    return iter(numbered.partition_by("_shard", include_key=False))

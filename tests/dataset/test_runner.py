@@ -97,10 +97,3 @@ def test_shards_share_one_schema_so_that_they_can_be_globbed(source, tmp_path):
     tag_some(source, output=tmp_path / "out")
     tags = pl.read_parquet(tmp_path / "out/data/*.parquet")["tag"]
     assert tags.to_list() == [None, "x", None, None, None, None]
-
-
-def test_large_inputs_are_cut_between_documents(sentences):
-    documents = {f"Title {number}": ["Text."] * 7000 for number in range(16)}
-    shards = [set(shard.read()["doc_id"]) for shard in sentences(documents).shards()]
-    assert len(shards) == 3
-    assert sum(map(len, shards)) == 16
