@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import zip_longest
-from typing import Annotated, Literal, get_args
+from typing import Annotated, Any, Literal, get_args
 
 import polars as pl
 
@@ -14,6 +14,7 @@ from corpusforge.dataset.folder import Dataset
 from corpusforge.dataset.options import Option
 from corpusforge.dataset.schemas import SIDES, Label, Operation
 from corpusforge.steps.filter.rules import Rule, TextRules, pair_rules
+from corpusforge.steps.filter.shapes import SHAPES
 from corpusforge.steps.filter.sieve import GLOSSES, Sieve, measures_in
 from corpusforge.text.frequency import Reference, count_words, languages_of
 from corpusforge.text.languages import Language, language
@@ -22,7 +23,7 @@ from corpusforge.text.readability import FORMULAS, has_formulas
 from corpusforge.text.scripts import check_scripts, scripts_of
 from corpusforge.text.tokens import StoredTokens
 
-Shape = Literal["lists", "headlines", "captions", "fragments", "repetitive", "special"]
+Shape: Any = Literal[*SHAPES, "special"]
 
 _READABILITY = (*FORMULAS, "word_rank")
 _LIMITS = "FORMULA=NUMBER"
