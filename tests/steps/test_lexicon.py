@@ -103,4 +103,6 @@ def test_each_item_gains_new_references_from_its_first(pairs, table, tmp_path, s
 def test_test_items_gain_none_unless_asked(pairs, table, tmp_path):
     dataset = pairs([("The edifice is vast.", "It is large.")], split="test")
     assert expand(dataset, lexicon=table, output=tmp_path / "kept").rows == 1
-    assert expand(dataset, lexicon=table, in_test=True, output=tmp_path / "asked").rows == 3
+    assert (
+        expand(dataset, lexicon=table, generated_in_test=True, output=tmp_path / "asked").rows == 3
+    )

@@ -40,7 +40,7 @@ def annotate_report(
         Option("What import wrote; or a task's folder and returned files; or tables of ratings."),
     ],
     *,
-    references: Annotated[
+    references_from: Annotated[
         Dataset | None, Option("Pairs whose references give SARI and BLEU to correlate with.")
     ] = None,
     column: Annotated[
@@ -62,9 +62,9 @@ def annotate_report(
         spoken = languages.language(language)
         rated = pl.concat(ratings.from_table(path, column or {}, spoken) for path in answers)
         figures: Findings = {"task": "rate", "raters": rated["person"].drop_nulls().n_unique()}
-        figures |= _of_ratings(rated, _scale_of(rated["rating"], scale), references)
+        figures |= _of_ratings(rated, _scale_of(rated["rating"], scale), references_from)
     else:
-        figures = _of_task(table, references)
+        figures = _of_task(table, references_from)
     return Figures(figures, as_text(figures))
 
 
@@ -138,8 +138,8 @@ def _with_references(rated: pl.DataFrame, dataset: Dataset) -> pl.DataFrame:
     )
     if not both["references_right"].count():
         raise ForgeError(
-            f"None of the rated sentences is in {dataset}. Give --references the pairs that they "
-            "came from."
+            f"None of the rated sentences is in {dataset}. Give --references-from the pairs "
+            "that they came from."
         )
     given = (pl.coalesce(f"{name}_right", name).alias(name) for name in ("references", "language"))
     return both.with_columns(given).select(ratings.COLUMNS)

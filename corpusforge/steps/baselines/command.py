@@ -71,7 +71,7 @@ def simplify(
     shots: Annotated[
         int | None, Option("llm: examples in each prompt; none by default.", min=0, max=20)
     ] = None,
-    examples: Annotated[
+    examples_from: Annotated[
         Dataset | None, Option("llm: take the validation split from this dataset instead.")
     ] = None,
     prompt: Annotated[

@@ -75,7 +75,7 @@ def ingest(
             check=parse_columns,
         ),
     ] = None,
-    keep: Annotated[
+    keep_columns: Annotated[
         list[str] | None,
         Option("Further columns of a table to copy into the rows.", metavar="NAME", commas=True),
     ] = None,
@@ -105,7 +105,7 @@ def ingest(
     settings = Settings(
         language=language and languages.language(language).code,
         columns=parse_columns(column or {}),
-        keep=tuple(dict.fromkeys(map(column_key, keep or ()))),
+        keep=tuple(dict.fromkeys(map(column_key, keep_columns or ()))),
         templates=_read_templates(templates) if templates else None,
         one_file=inputs.is_one_file,
         workers=job.workers,
@@ -159,8 +159,8 @@ def _refuse_idle_options(plan: Plan, settings: Settings, matching: Dataset | Non
     if (settings.columns or settings.keep) and all(found.source != "table" for found in plan.read):
         first = plan.read[0]
         raise ForgeError(
-            f"--column and --keep are for tables, but {first.name} reads as {first.source}. "
-            "If it is a table, add --format table."
+            f"--column and --keep-columns are for tables, but {first.name} reads as "
+            f"{first.source}. If it is a table, add --format table."
         )
 
 

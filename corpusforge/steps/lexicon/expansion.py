@@ -30,15 +30,19 @@ def expand(
     *,
     lexicon: Annotated[Path, Option("A table of `complex` and `simple` phrases.", metavar="FILE")],
     variants: Annotated[int, Option("The most references to add to an item.", min=1, max=50)] = 3,
-    in_test: Annotated[bool, Option("Let generated references into the test split.")] = False,
+    generated_in_test: Annotated[
+        bool, Option("Let generated references into the test split.")
+    ] = False,
 ) -> Outcome:
     """Add references, marked `generated`, by applying a lexicon to each item's first one."""
     dataset.require("pairs")
-    expander = _Expander(Lexicon.read(lexicon), variants, in_test)
+    expander = _Expander(Lexicon.read(lexicon), variants, generated_in_test)
     stage = job.map("expand", expander, _with_siblings(dataset.shards()))
     items = dict(stage.counts)
     added = items.pop("added")
-    notes = ["Items of the test split got none. --in-test allows it."] if items["in_test"] else []
+    notes = (
+        ["Items of the test split got none. See --generated-in-test."] if items["in_test"] else []
+    )
     return Outcome("pairs", [stage], added=added, details={"items": items}, notes=notes)
 
 

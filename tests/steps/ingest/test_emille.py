@@ -33,7 +33,8 @@ def test_written_text(tmp_path, encoding):
 
 def test_speech_with_unclosed_tags_and_a_gap(tmp_path):
     body = (
-        '<u who=PS1>We went<pause dur=3>home. <vocal desc="sigh -> cough">It was <gap reason=unclear> late.'
+        '<u who=PS1>We went<pause dur=3>home. <vocal desc="sigh -> cough">'
+        "It was <gap reason=unclear> late."
         "<!-- <u>not said</u> --><u who='PS2'><event desc=door>Yes, 1 < 2.</u>"
     )
     dataset = read(tmp_path, {"eng-s-talk.txt": emille(body)}, language=None, format="emille")

@@ -147,7 +147,7 @@ def test_matching_applies_to_any_source_with_titles(tmp_path, sentences):
         ({"a.jsonl": [CAT]}, {"strip": ["(a"]}, "not a regular expression"),
         ({"a.jsonl": [CAT]}, {"column": {"txet": "a"}}, "Did you mean 'text'"),
         ({"a.jsonl": [CAT]}, {"column": {"text": "body"}}, "no column 'body'.*id, title, text"),
-        ({"a.txt": "Hello."}, {"keep": ["author"]}, "are for tables"),
+        ({"a.txt": "Hello."}, {"keep_columns": ["author"]}, "are for tables"),
         ({"a.csv": "x,y\n1,2\n"}, {}, "cannot tell which column.*--column text=NAME"),
         ({"a.jsonl": "nonsense\n"}, {}, "line 1"),
         ({"a.jsonl": [{"text": {"a": 1}}]}, {}, "No record gives a row"),

@@ -1,4 +1,4 @@
-"""Tables of documents: usual names, --column, --keep, and the ways that spreadsheets save."""
+"""Tables of documents: usual names, --column, --keep-columns, and how spreadsheets save."""
 
 import json
 
@@ -35,7 +35,7 @@ def test_thaisum_as_documents_or_as_pairs(tmp_path):
         "thaisum.csv": "title,body,summary,type,tags,url\n"
         'ข่าว,น้ำท่วมหนัก,น้ำท่วม,ทั่วไทย,"น้ำ,ฝน",https://news.example/1\n'
     }
-    documents = read(tmp_path, files, language="th", keep=["Summary", "url"])
+    documents = read(tmp_path, files, language="th", keep_columns=["Summary", "url"])
     assert rows(documents, "title", "text", "categories", "summary", "original_url") == [
         ("ข่าว", "น้ำท่วมหนัก", ["ทั่วไทย", "น้ำ", "ฝน"], "น้ำท่วม", "https://news.example/1")
     ]

@@ -105,5 +105,7 @@ def train_seq2seq(
         target=job.target,
     )
     with TorchProcess() as child:
-        figures = child.call(f"{__package__}.fit_torch:fit", plan, pairs, first_references(tuning, 1))
+        figures = child.call(
+            f"{__package__}.fit_torch:fit", plan, pairs, first_references(tuning, 1)
+        )
     return Figures(figures, table((key.replace("_", " "), value) for key, value in figures.items()))

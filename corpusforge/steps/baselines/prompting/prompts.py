@@ -34,7 +34,7 @@ def validation_items(dataset: Dataset, items: pl.DataFrame) -> pl.DataFrame:
     if dataset.scan().filter(pl.col("split") == "validation").head(1).collect().is_empty():
         raise ForgeError(
             f"Examples and the temperature come from the validation split, and {dataset} has "
-            "none. Name a dataset that has one with --examples."
+            "none. Name a dataset that has one with --examples-from."
         )
     tested = dataset.scan().filter(in_test_split()).select("complex").collect()
     pool = read_items(dataset, "validation").join(
@@ -43,7 +43,7 @@ def validation_items(dataset: Dataset, items: pl.DataFrame) -> pl.DataFrame:
     if missing := sorted(set(items["language"]) - set(pool["language"])):
         raise ForgeError(
             f"{dataset} has no validation items in {', '.join(missing)}. Choose the items with "
-            "--language, or name other --examples."
+            "--language, or name another dataset with --examples-from."
         )
     return pool.filter(pl.col("language").is_in(items["language"].unique().implode()))
 

@@ -26,7 +26,7 @@ def _load(run: Run) -> Simplifier:
     shots = options["shots"] or 0
     pool = None
     if shots or len(temperatures) > 1:
-        pool = validation_items(options["examples"] or options["dataset"], run.items)
+        pool = validation_items(options["examples_from"] or options["dataset"], run.items)
     prompts = Prompts.read(options["prompt"], pool, seed)
     complete: Complete
     if options["endpoint"]:
@@ -57,7 +57,7 @@ def _load(run: Run) -> Simplifier:
 SYSTEM = System(
     _load,
     needs=("model",),
-    takes=("endpoint", "shots", "examples", "prompt", "temperature", "sweep", "seed"),
+    takes=("endpoint", "shots", "examples_from", "prompt", "temperature", "sweep", "seed"),
     hub_models=lambda options: [] if options["endpoint"] else [options["model"]],
     local=True,
     batch=16,
