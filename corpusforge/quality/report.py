@@ -35,6 +35,7 @@ _SIZES = {
 }
 _TALLIES = ("operations", "splits", "origins", "labels", "sources")
 _TAGS = ("reason", "split", "language", "label", "origin")
+_CAPTIONS = ("id", "title", "complex_title", "score", "operations", "detail")
 
 
 def write_report(dataset: Dataset, path: Path, statistics: dict[str, Any] | None = None) -> None:
@@ -55,7 +56,7 @@ def write_report(dataset: Dataset, path: Path, statistics: dict[str, Any] | None
         sizes={label: statistics[key] for key, label in _SIZES.items() if key in statistics},
         table=statistics_table(statistics),
         funnel=funnel(dataset.manifest.lineage),
-        plots=_pair_plots(plotted) if dataset.kind == "pairs" else _sentence_plots(plotted),
+        plots=_pair_plots(plotted) if dataset.kind == "pairs" else _text_plots(plotted, ("text",)),
         plotted=plotted.height,
         tallies={
             name: dict([*statistics[name].items()][:12])
@@ -112,20 +113,10 @@ def _rejected_sample(shards: list[Shard]) -> pl.DataFrame:
 
 def _samples(rows: pl.DataFrame) -> list[dict[str, Any]]:
     """Rejected rows may be pairs, sentences, or records that never became either."""
-    names = [
-        *SIDES,
-        *_TAGS,
-        "text",
-        "id",
-        "title",
-        "complex_title",
-        "score",
-        "operations",
-        "detail",
-    ]
-    absent = {name: pl.lit(None, pl.String) for name in names if name not in rows}
     if rows.is_empty():
         return []
+    names = [*SIDES, "text", *_TAGS, *_CAPTIONS]
+    absent = {name: pl.lit(None, pl.String) for name in names if name not in rows}
     rows = rows.with_columns(**absent).select(names)
     rows = rows.with_columns(
         pl.col(*SIDES, "text", "detail").cast(pl.String).str.head(_SHOWN_CHARACTERS)
@@ -156,10 +147,6 @@ def _pair_plots(pairs: pl.DataFrame) -> list[Histogram | None]:
     ]
 
 
-def _sentence_plots(sentences: pl.DataFrame) -> list[Histogram | None]:
-    return _text_plots(sentences, ("text",))
-
-
 def _text_plots(rows: pl.DataFrame, columns: tuple[str, ...]) -> list[Histogram | None]:
     """Length, and readability for each language by itself, since their scales differ."""
 
@@ -167,12 +154,8 @@ def _text_plots(rows: pl.DataFrame, columns: tuple[str, ...]) -> list[Histogram 
         return part.select(word_count(pl.col(name), profile) for name in columns)
 
     plots = [histogram("Length in words", by_language(rows, lengths).to_dict())]
-    codes = (
-        rows["language"]
-        .drop_nulls()
-        .value_counts()
-        .sort("count", "language", descending=[True, False])
-    )
+    codes = rows["language"].drop_nulls().value_counts()
+    codes = codes.sort("count", "language", descending=[True, False])
     for profile in filter(has_formulas, map(language, codes["language"][:_PLOTTED_LANGUAGES])):
         own = rows.filter(pl.col("language") == profile.code)
         scores = {

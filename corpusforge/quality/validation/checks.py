@@ -48,7 +48,7 @@ def _check_contents(
     yield (types := _check_types(dataset, shards))
     if not types.passed:
         return
-    yield from run_suites(suites, shards)
+    yield from run_suites(suites, shards, released=bool(dataset.manifest.release))
     if TABLES[dataset.kind].dtypes.keys() <= set(shards[0].scan().collect_schema()):
         yield _check_ids(shards)
         if dataset.manifest.release:

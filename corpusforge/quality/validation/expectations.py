@@ -5,6 +5,7 @@ about a whole column or the table sees all rows at once, but only the columns th
 """
 
 import json
+import math
 import os
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -44,6 +45,10 @@ class _Tally:
         return columns_named(self.entry)
 
     @property
+    def meta(self) -> dict[str, Any]:
+        return self.entry.get("meta") or {}
+
+    @property
     def by_row(self) -> bool:
         across = any(words in self.entry["type"] for words in _ACROSS_ROWS)
         return hasattr(self.expectation, "mostly") and not across
@@ -69,12 +74,15 @@ class _Tally:
             self.examples.append(finding)
         self.broken = True
 
-    def check(self) -> Check:
+    def check(self, released: bool) -> Check:
+        """In a release, a few failures may only warn: people's rows stay, whatever they hold."""
         mostly = getattr(self.expectation, "mostly", 1)
         passed = not self.broken and self.failed <= (1 - mostly) * self.tested + 1e-9
-        name = (self.entry.get("meta") or {}).get("check", self.suite.name)
+        name = self.meta.get("check", self.suite.name)
         rule = self.entry.get("description") or f"{self.entry['type']} {self.entry['kwargs']}"
-        critical = self.entry.get("severity", "critical") == "critical"
+        few = min(math.ceil(self.meta.get("release_tolerates", 0) * self.tested), self.tested - 1)
+        tolerated = released and 0 < self.failed <= few
+        critical = self.entry.get("severity", "critical") == "critical" and not tolerated
         return Check(name, rule, passed, self.failed, self.examples, critical)
 
     def _name(self, rows: pl.DataFrame, place: int) -> str:
@@ -111,14 +119,14 @@ def prepare(suites: Sequence[Suite]) -> list[_Tally]:
     return tallies
 
 
-def run_suites(suites: Sequence[Suite], shards: Sequence[Shard]) -> list[Check]:
+def run_suites(suites: Sequence[Suite], shards: Sequence[Shard], *, released: bool) -> list[Check]:
     stored = shards[0].scan().collect_schema()
     columns = [*stored, *derivable(stored)]
     tallies, runnable = [], []
     for tally in prepare(suites):
         if not (absent := [name for name in tally.columns if name not in columns]):
             runnable.append(tally)
-        elif (tally.entry.get("meta") or {}).get("optional"):
+        elif tally.meta.get("optional"):
             continue
         else:
             tally.fail(f"there is no column {absent[0]}")
@@ -141,7 +149,7 @@ def run_suites(suites: Sequence[Suite], shards: Sequence[Shard]) -> list[Check]:
         else:
             count = sum(shard.rows for shard in shards)
             _run([tally], pl.select(row=pl.int_range(count)), ["row"])
-    return [tally.check() for tally in tallies]
+    return [tally.check(released) for tally in tallies]
 
 
 def _run(tallies: Sequence[_Tally], rows: pl.DataFrame, columns: list[str]) -> None:

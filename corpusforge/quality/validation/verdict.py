@@ -51,8 +51,9 @@ class Verdict:
 
     @property
     def passed(self) -> dict[str, int]:
-        """The number of checks passed, by name."""
-        return dict(Counter(check.name for check in self.checks if check.passed))
+        """The number of checks under each name, where all of them passed."""
+        faulty = {check.name for check in self.checks if not check.passed}
+        return dict(Counter(check.name for check in self.checks if check.name not in faulty))
 
     def __str__(self) -> str:
         return "\n".join(map(str, [*self.failures, *self.warnings]))
@@ -60,7 +61,7 @@ class Verdict:
     def figures(self, subject: str) -> Figures:
         valid, total = not self.failures, len(self.checks)
         if valid:
-            last = f"{subject} is valid. Checked: {', '.join(self.passed)}."
+            last = f"{subject} is valid. Passed: {', '.join(self.passed)}."
         else:
             last = f"{subject} is not valid: {len(self.failures)} of {total} checks failed."
         found = {"valid": valid, "checks": [asdict(check) for check in self.checks]}

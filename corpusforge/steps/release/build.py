@@ -75,8 +75,9 @@ def build_release(
     if verdict.failures:
         raise Unreleasable(
             f"{request.name} {request.version} failed validation, so it was not released.\n"
-            f"{verdict}\nCorrect these rows or drop them (`forge filter`, or --withdraw with their "
-            f"ids). To change a rule, give --suite an edited copy of {request.suites[0].path}."
+            f"{verdict}\nCorrect these rows (or the --language that they were ingested with), or "
+            "drop them with `forge filter`. To change a rule, give --suite an edited copy of "
+            f"{request.suites[0].path}."
         )
     if verdict.warnings:
         log.warning(str(verdict))

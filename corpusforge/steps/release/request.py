@@ -50,9 +50,8 @@ class Request:
         before = [
             r for r in earlier if precedence(facts_of(r)["version"]) < precedence(given["version"])
         ]
-        if not inputs and not (
-            before and (given["withdraw"] or given["keep_out"] or given["card"])
-        ):
+        amends_last = before and (given["withdraw"] or given["keep_out"] or given["card"])
+        if not (inputs or amends_last):
             raise ForgeError(
                 "Name the pairs to release. Only a version that changes the last one, by "
                 f"--withdraw, --keep-out or --card, needs none; {shown(home)} has "

@@ -1,11 +1,16 @@
 """Every input row's fate, and the rules that need all rows at once to decide it."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import polars as pl
 
 from corpusforge.dataset.ids import hash_columns
+from corpusforge.dataset.shards import Shard
 from corpusforge.quality.leaks import NONE, Ties
 from corpusforge.quality.leaks.nearness import Mask
+
+from .quotations import quoting
 
 
 class Roster:
@@ -67,17 +72,22 @@ class Roster:
         elsewhere = pl.col("input") != pl.col("input").first().over("content")
         self.set_aside(self._mask(rows.filter("machine", elsewhere)["row"]), "duplicate")
 
-    def withdraw(self, ties: Ties, texts: pl.DataFrame, earlier: pl.Series) -> pl.Series:
+    def withdraw(
+        self, ties: Ties, held: pl.DataFrame, earlier: pl.Series, texts: Sequence[Shard]
+    ) -> pl.Series:
         """Set aside the rows that are named, and others with their text. Gives that text's keys.
 
-        One reference may be withdrawn alone: then what its item's other rows say is spared.
+        `held` are the keys of the named rows, and `texts` the `TEXTS` tables of all rows. One
+        reference may be withdrawn alone: then what its item's other rows say is spared.
         """
         named = self.where(pl.col("named"))
         named = named | self.derived_from(named)
         self.set_aside(named, "withdrawn", "named in a withdrawal")
-        siblings = ties.rows_of(ties.among(texts["item"].drop_nulls())) & ~named
-        spared = pl.col("key").is_in(ties.keys.filter(ties.nodes_of(siblings)).implode())
-        keys = pl.concat([texts.filter(pl.col("item").is_null() | ~spared)["key"], earlier])
+        siblings = ties.rows_of(ties.among(held["item"].drop_nulls())) & ~named
+        spared = ties.keys.filter(ties.nodes_of(siblings)).implode()
+        own = held.filter(pl.col("item").is_null() | ~pl.col("key").is_in(spared))["key"]
+        others = quoting(texts, own)
+        keys = pl.concat([own, others.filter(~others.is_in(spared)), earlier])
         self.set_aside(ties.rows_of(ties.among(keys)), "withdrawn", "holds withdrawn text")
         return keys
 

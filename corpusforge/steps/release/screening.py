@@ -10,16 +10,15 @@ from corpusforge.dataset.shards import Batch, Shard
 from corpusforge.quality.leaks import KEYS, Role, index_pairs
 from corpusforge.quality.leaks.keys import number
 from corpusforge.quality.people import by_people
-from corpusforge.text.keys import sentence_key
+from corpusforge.quality.validation.derived import script_share
 from corpusforge.text.languages import Language, by_language
 
+from .quotations import quotes
 from .simplifications import by_machine, unfit_label
 from .withdrawal import named_rows
 
 ROWS, NAMED, WITHDRAWN = "rows", "named", "withdrawn"
 
-# A benchmark's sentence is looked for inside longer texts if it has this many letters.
-_TELLING_LETTERS = 24
 _OPTIONAL = {c.name: c.dtype for c in PAIRS.columns if c.optional} | {"damaged": pl.Boolean()}
 
 
@@ -55,6 +54,7 @@ class Screen:
             machine=by_machine(pairs.columns),
             generated=(pl.col("origin") == "generated") & ~people,
             for_testing=pl.col("for_testing").fill_null(False),
+            numbered=pl.all_horizontal(map(_is_numbered, SIDES)),
             content=number(pairs, "pair", "language", *SIDES),
             maker=number(pairs, "maker", "complex_id", "split", "writer"),
         )
@@ -64,8 +64,7 @@ class Screen:
     def _reasons(self, pairs: pl.DataFrame, language: Language) -> pl.DataFrame:
         """What people made is not judged by its markup or script: validation reports on those."""
         sides, automatic = pl.col(SIDES), ~by_people(pairs.columns)
-        letters = "".join(rf"\p{{{script}}}" for script in language.scripts) or r"\p{L}"
-        foreign = sides.str.contains(r"\p{L}") & ~sides.str.contains(f"[{letters}]")
+        foreign = [script_share(pl.col(side), language) == 0 for side in SIDES]
         rules = {
             "damaged": pl.col("damaged"),
             "kept_out": self._quotes_benchmark(pairs, language),
@@ -76,12 +75,17 @@ class Screen:
         return pairs.select(pl.coalesce(unfit_label(pairs.columns), *reasons))
 
     def _quotes_benchmark(self, pairs: pl.DataFrame, language: Language) -> pl.Expr:
-        keys = pl.select(sentence_key(pl.lit(self.kept_out), language)).to_series()
-        if not (telling := keys.filter(keys.str.len_chars() >= _TELLING_LETTERS).to_list()):
+        if self.kept_out.is_empty():
             return pl.lit(False)
         columns = [name for name in self.free_text if pairs.schema.get(name) == pl.String]
-        text = pl.concat_str(columns, separator=" ", ignore_nulls=True)
-        return sentence_key(text, language).str.contains_any(telling)
+        texts = pairs.select(pl.concat_str(columns, separator=" ", ignore_nulls=True)).to_series()
+        return pl.lit(quotes(texts, self.kept_out, language))
+
+
+def _is_numbered(side: str) -> pl.Expr:
+    """True where the document's id may be just its place in a file, as `12` or `train:12` is."""
+    counted = pl.col(f"{side}_doc").str.contains(r"(^|:)[0-9]+$").fill_null(True)
+    return counted & pl.col(f"{side}_revision").is_null()
 
 
 def _texts(named: pl.DataFrame, keys: pl.DataFrame) -> pl.DataFrame:

@@ -75,7 +75,9 @@ def select_rows(job: Job, request: Request, inputs: list[Dataset], columns: list
 
     withdrawn = entries
     if len(entries):
-        withdrawn = roster.withdraw(ties, both.scan(WITHDRAWN).collect(), entries)
+        withdrawn = roster.withdraw(
+            ties, both.scan(WITHDRAWN).collect(), entries, both.shards(TEXTS)
+        )
     if pieces:
         roster.keep_out(ties, benchmark.scan(KEYS).select("key").collect().to_series())
     if len(inputs) > 1:

@@ -21,9 +21,8 @@ def by_machine(columns: Collection[str]) -> pl.Expr:
 
 def unfit_label(columns: Collection[str]) -> pl.Expr:
     """A machine's pair's label if that is any but `simplification`, and else null."""
-    return pl.when(by_machine(columns) & (_label(columns) != "simplification")).then(
-        _label(columns)
-    )
+    label = _label(columns)
+    return pl.when(by_machine(columns) & (label != "simplification")).then(label)
 
 
 def needs_labels(dataset: Dataset) -> bool:

@@ -99,15 +99,11 @@ def _files(
     for (split, number), wanted in plan.partition_by("split", "file", as_dict=True).items():
         rows = wanted["row"].to_numpy()
         shard_of = np.searchsorted(starts, rows, side="right") - 1
-        pieces = [
-            # A slice of polars' strings would keep its whole shard in memory.
-            pl.DataFrame(
-                as_arrow(
-                    in_schema(selection.shards[n].read()[rows[shard_of == n] - starts[n]], schema)
-                )
-            )
-            for n in np.unique(shard_of)
-        ]
+        slices = (
+            selection.shards[n].read()[rows[shard_of == n] - starts[n]] for n in np.unique(shard_of)
+        )
+        # Copied, since a slice of polars' strings would keep its whole shard in memory.
+        pieces = [pl.DataFrame(as_arrow(in_schema(piece, schema))) for piece in slices]
         pairs = pl.concat(pieces)[np.argsort(np.argsort(shard_of, kind="stable"))]
         yield split, number, pairs.with_columns(wanted["id"], split=pl.lit(split))
 

@@ -10,15 +10,14 @@ from corpusforge.dataset.figures import shown
 from corpusforge.dataset.folder import Dataset
 from corpusforge.dataset.manifest import MANIFEST
 
+_NAME = re.compile(r"[A-Za-z0-9]([\w.-]{0,94}\w)?", re.ASCII)
 _NUMBER = "(0|[1-9][0-9]*)"
 _LABELS = r"[0-9A-Za-z-]+(?:\.[0-9A-Za-z-]+)*"
 _VERSION = re.compile(rf"{_NUMBER}\.{_NUMBER}\.{_NUMBER}(?:-({_LABELS}))?(?:\+{_LABELS})?")
 
 
 def check_name(name: str) -> None:
-    if not re.fullmatch(r"[A-Za-z0-9]([\w.-]{0,94}\w)?", name, re.ASCII) or re.search(
-        r"--|\.\.", name
-    ):
+    if not _NAME.fullmatch(name) or "--" in name or ".." in name:
         raise ForgeError(
             f"--name {name!r} cannot name a folder and a Hub repository. Use up to 96 Latin "
             "letters and digits, with single - _ or . between them. A --card can give "
@@ -70,10 +69,8 @@ def find_earlier(home: Path, previous: Sequence[Path], inputs: Sequence[Dataset]
             )
     for release in named:
         folder = release.path.parent
-        found += [
-            release,
-            *(_versions_in(folder) if folder.name == facts_of(release)["name"] else []),
-        ]
+        beside = _versions_in(folder) if folder.name == facts_of(release)["name"] else []
+        found += [release, *beside]
     distinct = {facts_of(release)["seal"]: release for release in found}
     return sorted(distinct.values(), key=lambda release: precedence(facts_of(release)["version"]))
 

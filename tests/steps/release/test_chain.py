@@ -76,6 +76,19 @@ def test_labels_that_are_there_are_trusted_but_faulty_text_is_not(tmp_path):
     assert "classify" not in [record.step for record in release.manifest.lineage]
 
 
+@pytest.mark.parametrize(("check", "odd"), [("markup", "Type [[this]]."), ("script", "Да.")])
+def test_one_odd_row_of_peoples_is_named_and_released(tmp_path, caplog, check, odd):
+    pairs = rows(3)
+    pairs[0]["simple"] = odd
+    release = release_of(tmp_path, pairs)
+    assert release.rows == 3 and corpusforge.validate(release).ok
+    assert f"warning {check}" in caplog.text and odd in caplog.text
+    assert check not in release.manifest.release["validation"]
+    pairs[1]["simple"] = odd
+    with pytest.raises(ForgeError, match=f"FAILED {check}"):
+        release_of(tmp_path, pairs, "2.0.0")
+
+
 def test_a_row_in_two_inputs_is_released_once_but_two_writers_both_count(tmp_path, pairs):
     first = pairs(rows(3), "first", origin="written", writer="writer-1")
     wider = pairs(rows(4), "wider", origin="written", writer="writer-1")

@@ -16,14 +16,12 @@ from tests.steps.release.conftest import ATTACK
 from tests.steps.release.corpora import again, everything_in, release_of, rows
 
 
-def test_every_config_opens_in_every_reader(released, load_dataset):
+def assert_every_reader_opens(released, load_dataset):
     import duckdb
     import pandas as pd
     import pyarrow.parquet as pq
 
-    configs = released.manifest.release["configs"]
-    assert list(configs) == ["default", "references", "en", "ps"]
-    for config, sizes in configs.items():
+    for config, sizes in released.manifest.release["configs"].items():
         assert load_dataset(released, config).num_rows == sizes
         folder, total = released.path / folder_of(config), sum(sizes.values())
         table = pq.read_table(folder)
@@ -31,6 +29,22 @@ def test_every_config_opens_in_every_reader(released, load_dataset):
         assert len(table) == len(pd.read_parquet(folder)) == len(pl.read_parquet(folder)) == total
         assert len(duckdb.read_parquet(f"{folder}/*.parquet")) == total
         assert len(corpusforge.load(released, config=config)) == total
+
+
+def test_every_config_opens_in_every_reader(released, load_dataset):
+    assert list(released.manifest.release["configs"]) == ["default", "references", "en", "ps"]
+    assert_every_reader_opens(released, load_dataset)
+
+
+def test_three_rows_with_only_two_columns_open_in_every_reader(tmp_path, load_dataset):
+    import mlcroissant
+
+    table = tmp_path / "three.csv"
+    pl.DataFrame(rows(3))["complex", "simple"].write_csv(table)
+    dataset = corpusforge.ingest(table, language="en", output=tmp_path / "three", workers=1)
+    release = again(tmp_path, dataset, version="1.0.0")
+    assert_every_reader_opens(release, load_dataset)
+    assert len(list(mlcroissant.Dataset(release.path / "croissant.json").records("default"))) == 3
 
 
 def test_load_gives_a_split_and_names_the_others(released):
@@ -111,6 +125,14 @@ def test_no_name_or_local_path_is_released_unasked(tmp_path):
     assert release.read().columns[-3:] == ["writer", "stars", "topic"]
     assert "Left out the columns rater" in release.summary
     assert not re.search(f"Private Person|{re.escape(str(tmp_path))}", everything_in(release))
+
+
+def test_a_users_columns_are_not_taken_for_ours_of_the_same_name(tmp_path):
+    table, private = tmp_path / "own.csv", dict.fromkeys(("writer", "reviewed"), "Private Person")
+    pl.DataFrame([row | private for row in rows(3)]).write_csv(table)
+    options = {"language": "en", "keep_columns": [*private], "workers": 1}
+    dataset = corpusforge.ingest(table, output=tmp_path / "own", **options)
+    assert "Private Person" not in everything_in(again(tmp_path, dataset, version="1.0.0"))
 
 
 @pytest.mark.parametrize(

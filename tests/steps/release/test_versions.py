@@ -59,6 +59,29 @@ def test_a_row_that_bridges_two_old_splits_is_set_aside(tmp_path):
     assert second.read().equals(first.read())
 
 
+def test_lines_that_are_numbered_anew_keep_their_splits(tmp_path):
+    def lines(pairs):
+        return [{side: row[side] for side in ("complex", "simple")} for row in pairs]
+
+    first = release_of(tmp_path, lines(rows(40, start=7)))
+    second = release_of(tmp_path, lines(rows(47)), "1.1.0")
+    assert second.rows == 47
+    assert {*first.read()["complex", "split"].rows()} < {*second.read()["complex", "split"].rows()}
+
+
+def test_withdrawn_text_leaves_where_it_is_quoted_or_respelled(tmp_path):
+    pairs = rows(10)
+    text, pairs[0]["simple"] = pairs[0]["complex"], "No, thanks."
+    pairs[1]["complex"] = f"It is said that {text}"
+    pairs[2]["simple"] = "no , thanks !"
+    pairs[3]["simple"] = "No, thanks are not due."
+    release_of(tmp_path, pairs)
+    (tmp_path / "documents.txt").write_text("d0")
+    second = again(tmp_path, version="1.0.1", withdraw=tmp_path / "documents.txt")
+    assert second.manifest.rejected == {"withdrawn": 3}
+    assert text not in everything_in(second)
+
+
 def test_a_withdrawal_needs_only_the_last_release_and_lasts(tmp_path, caplog):
     pairs = [
         row | {"complex_url": f"https://n{n}.example.org/é_{n}"} for n, row in enumerate(rows(20))
@@ -97,6 +120,7 @@ def test_a_withdrawal_needs_only_the_last_release_and_lasts(tmp_path, caplog):
 
 def test_one_reference_can_be_withdrawn_alone_and_takes_what_was_made_from_it(tmp_path, pairs):
     item = [{"complex": sentence("item"), "simple": sentence(n)} for n in range(3)]
+    item[0]["simple"] = item[0]["complex"][:41]  # a deletion, so the item's other rows quote it
     parent = pairs(item)
     ids = parent.read()["id"]
     item[2] |= {"origin": "generated", "generated_from": ids[0]}

@@ -18,17 +18,7 @@ _SPELLED_OUT = {
     r"[\s_/-]+": "-",
     r"^(cc-zero|cc-?0)(-1\.0)?-?$": "cc0-1.0",
 }
-_UNSTATED = {
-    "",
-    "unknown",
-    "none",
-    "n-a",
-    "na",
-    "null",
-    "unspecified",
-    "none-stated",
-    "noassertion",
-}
+_UNSTATED = re.compile(r"|unknown|none(-stated)?|n-?a|null|unspecified|noassertion")
 _NO_CONDITIONS = {"cc0-1.0", "public-domain", "pddl", "unlicense"}
 # Those that the Hub has a name for, and that corpora use.
 _ON_THE_HUB = re.compile(
@@ -54,7 +44,7 @@ class Licence(NamedTuple):
 
 def combined_licence(stated: Collection[str | None]) -> Licence:
     names = {_usual_name(name or "") for name in stated}
-    if not names or names & _UNSTATED:
+    if not names or any(map(_UNSTATED.fullmatch, names)):
         return Licence(UNKNOWN, UNKNOWN)
     binding = names - _NO_CONDITIONS or {max(names)}
     if not (name := binding.pop() if len(binding) == 1 else _strictest(binding)):

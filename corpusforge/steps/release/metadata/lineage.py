@@ -29,7 +29,7 @@ def _without_places(value: Any) -> Any:
             return [_without_places(inner) for inner in value]
         case str() if value.startswith(("http://", "https://")) and "@" in urlsplit(value).netloc:
             return value.replace(urlsplit(value).netloc.rpartition("@")[0] + "@", "", 1)
-        case str() if _is_local(Path(value)):
+        case str() if value.startswith(("./", "../", "~/")) or _is_local(Path(value)):
             return Path(value).name
     return value
 

@@ -15,6 +15,7 @@ from ..versions import label_of
 from .licences import UNKNOWN
 
 _NOTABLE_MISS = 0.02
+_NOTABLE_LOSS = 0.05
 
 
 def notes_on(
@@ -72,6 +73,8 @@ def _on_splits(request: Request, sizes: dict[str, int], rows: pl.DataFrame) -> I
     if given.any() and not request.shares:
         return
     shares, total = request.shares or DEFAULT_SHARES, sum(sizes.values())
+    if (rows["reason"] == "bridges_splits").sum() > _NOTABLE_LOSS * total:
+        yield "Many pairs tie two splits together. Smaller held-out shares would set fewer aside."
     due = {name: share / sum(shares.values()) for name, share in shares.items() if share}
     if empty := [name for name in due if name not in sizes]:
         yield f"Left out {' and '.join(empty)}: the corpus is too small or too interlinked."

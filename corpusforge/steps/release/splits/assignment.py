@@ -8,6 +8,7 @@ from collections.abc import Mapping
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from corpusforge.quality.leaks import NONE, Role, Ties
 from corpusforge.quality.leaks.families import Indices
@@ -45,9 +46,10 @@ def assign_splits(
     owner = np.full(len(ties.keys), NONE, dtype=np.int16)
     for (name,), keys in held.partition_by("split", as_dict=True).items():
         owner[ties.among(keys["key"])] = names.index(name)
-    claims = Claims.begin(ties, owner)
     staying = roster.staying
     former = np.where(staying, _former_splits(ties, owner), NONE)
+    owner[_renumbered(ties, owner, former, roster.where(pl.col("numbered")))] = NONE
+    claims = Claims.begin(ties, owner)
     generated = roster.where(pl.col("generated"))
     # A generated row that was released for testing once has been asked for.
     unasked = generated & ~roster.where(pl.col("for_testing")) & (not generated_in_test)
@@ -92,6 +94,16 @@ def _former_splits(ties: Ties, owner: Labels) -> Labels:
     sides = np.full((2, ties.height), NONE, dtype=np.int16)
     sides[ties.side[ties.whole], ties.row[ties.whole]] = owner[ties.node[ties.whole]]
     return np.where(sides[0] == sides[1], sides[0], NONE).astype(np.int16)
+
+
+def _renumbered(ties: Ties, owner: Labels, former: NDArray[np.integer], numbered: Mask) -> Mask:
+    """The documents whose number has passed to another, as when a line is added to a file.
+
+    Such a number holds rows that were released before, but none from the split that it was in.
+    """
+    moved: Mask = (ties.role == Role.DOCUMENT) & ties.nodes_of(numbered & (former != NONE))
+    moved[ties.node[former[ties.row] == owner[ties.node]]] = False
+    return moved
 
 
 def _strata(roster: Roster) -> Indices:

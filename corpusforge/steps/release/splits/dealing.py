@@ -129,10 +129,8 @@ class Deal:
         return float(np.abs(amounts - self._targets(amounts)).sum() / 2 / max(amounts.sum(), 1))
 
     def _cost(self, claims: Claims) -> float:
-        lost = (self.rows & self.counted & (claims.split == NONE)).sum() / max(
-            self.counted.sum(), 1
-        )
-        return self._miss(claims) + _COST_OF_LOSS * float(lost)
+        lost = (self.rows & self.counted & (claims.split == NONE)).sum()
+        return self._miss(claims) + _COST_OF_LOSS * float(lost / max(self.counted.sum(), 1))
 
 
 def _fill(weights: Amounts, room: Amounts, shares: Amounts) -> Labels:
