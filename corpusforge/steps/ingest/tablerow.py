@@ -79,14 +79,15 @@ class Row:
         given, about = self.cells.get("simple", []), self.metadata.get
         cells = [_list(cell, literal=True) for cell in given]
         listed = len(self.roles["simple"]) > 1 or cells != [[cell] for cell in given]
-        own = self._id()
+        own, split = self._id(), about("split")
+        if own and split and self.roles["id"] == ["id"]:  # Records may count anew in each split.
+            own = f"{names.split_name(split)}:{own}"
         name = names.item_id(origin, own or str(number)) if own or listed else None
         fields: dict[str, Any] = {"redistributable": self._redistributable()}
         for column in SIDE_FIELDS:
             both = name if column == "doc" else about(column)
             for key in (f"complex_{column}", f"simple_{column}"):
                 fields[key] = _plain(self.fields.get(key)) or both
-        split = about("split")
         return Item(
             id=about("complex_id") or (name if listed else None),
             place=place,

@@ -157,3 +157,8 @@ def test_a_release_comes_back_as_it_was(tmp_path):
 def test_a_dataset_of_sentences_is_not_read_twice(tmp_path, sentences):
     with pytest.raises(ForgeError, match="sentences already"):
         read(tmp_path, {}, sentences(["One."]))
+
+
+def test_ids_that_start_again_in_each_split_are_different_documents(tmp_path):
+    table = "id,split,complex,simple\n1,train,Hard.,Easy.\n1,test,Difficult.,Plain.\n"
+    assert read(tmp_path, {"a.csv": table}).read()["complex_doc"].n_unique() == 2
