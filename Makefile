@@ -22,7 +22,8 @@ reference: $(READY)
 
 # Pins what .venv holds now. A local build tag (torch's +cpu) would not resolve everywhere.
 constraints:
-	$(BIN)/pip list --format freeze --exclude corpusforge --exclude pip | sed 's/+.*//' > constraints.txt
+	$(BIN)/pip list --format freeze --exclude corpusforge --exclude pip --exclude en_core_web_sm \
+		| sed 's/+.*//' > constraints.txt
 
 $(READY): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

@@ -36,6 +36,10 @@ def _commands() -> list[str]:
         "`forge train aligner` is `corpusforge.train_aligner` and `--with` is `with_`. Repeat an "
         "option to give it a list. Every command takes `--json`, and those marked * take these:",
         _options(shared),
+        "In Python, a step that writes a dataset returns a `corpusforge.Dataset`, which has "
+        "`read()`, `scan()`, `rejected()`, `rows`, `summary` and `manifest`, and serves as the "
+        "next step's input. Any other command returns the dictionary that `--json` prints, and "
+        "`print` shows it as text. A mistake raises `corpusforge.ForgeError`.",
     ]
     for name in COMMANDS:
         command = find_command(name)

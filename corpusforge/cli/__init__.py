@@ -24,6 +24,8 @@ def main() -> None:
         build_app(sys.argv[1:])(prog_name="forge")
     except ForgeError as error:
         sys.exit(f"Error: {error}")
+    except KeyboardInterrupt:  # while still starting up
+        sys.exit(130)
 
 
 def build_app(words: list[str]) -> typer.Typer:

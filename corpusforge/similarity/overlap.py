@@ -129,7 +129,8 @@ def paired_dot(left: csr_array, right: csr_array, rows: Indices, columns: Indice
 
 def runs(starts: Indices, lengths: Indices) -> Indices:
     """`range(start, start + length)` for each start and length, end to end."""
-    return np.arange(lengths.sum()) + np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)
+    shifts: Indices = np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)
+    return np.arange(len(shifts)) + shifts
 
 
 def _numbered(values: pl.Series) -> tuple[pl.Series, Indices]:

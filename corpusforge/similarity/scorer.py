@@ -22,12 +22,12 @@ _ROWS_AT_ONCE = 8192
 
 
 def sigmoid(log_odds: Floats) -> Floats:
-    return (1 / (1 + np.exp(-np.clip(log_odds, -30, 30)))).astype(np.float32)
+    return np.asarray(1 / (1 + np.exp(-np.clip(log_odds, -30, 30))), np.float32)
 
 
 def logit(probability: Floats) -> Floats:
     bounded = np.clip(probability, 1e-5, 1 - 1e-5)
-    return np.log(bounded / (1 - bounded)).astype(np.float32)
+    return np.asarray(np.log(bounded / (1 - bounded)), np.float32)
 
 
 @dataclass(frozen=True)

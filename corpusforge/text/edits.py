@@ -59,7 +59,7 @@ class Side:
     def run_starts(self, among: Mask) -> Mask:
         """The first word of each run `among` these that is unbroken on both sides."""
         step = np.diff(self.partner, prepend=-1)
-        follows = np.roll(among, 1) & (self.position > 0) & (self.changed | (step == 1))
+        follows: Mask = np.roll(among, 1) & (self.position > 0) & (self.changed | (step == 1))
         return among & ~follows
 
 

@@ -41,7 +41,7 @@ def facts_changed(complex_: pl.Series, simple: pl.Series, language: Language) ->
     # Simplifying often changes how a sentence opens; only a swap before the same word is a sign.
     second_word = r"^\S+\s+(\S+)"
     swapped = complex_.str.extract(second_word) == simple.str.extract(second_word)
-    return changed | (lost & gained & swapped.fill_null(False).to_numpy())
+    return np.asarray(changed | (lost & gained & swapped.fill_null(False).to_numpy()))
 
 
 class _Texts:

@@ -135,7 +135,7 @@ def _is_whole_row(line: str, dialect: Dialect) -> bool:
 
 
 def _joins_rows(cells: list[str], dialect: Dialect) -> bool:
-    """Whether two stray quotes, and not a writer's, made one tab-separated cell of several lines."""
+    """Whether two stray quotes made one tab-separated cell of several rows."""
     swallowed = any("\t" in cell and "\n" in cell for cell in cells)
     return dialect.separator == "\t" and swallowed and dialect.width not in (0, len(cells))
 
