@@ -10,8 +10,8 @@ from corpusforge.dataset.folder import Dataset
 EVERY_RULE = """
 --min-chars 30 --max-chars 300 --min-words 6 --max-words 50 --min-script-share 0.9
 --rare-words 5-50 --everyday 20000 --max-proper-nouns 5
---drop lists,headlines,captions,fragments,repetitive,special --min-readability fre=10
---max-readability fkgl=18,smog=20,ari=20,lix=70,coleman_liau=20,word_rank=9
+--drop lists,headlines,captions,fragments,continuations,repetitive,special
+--min-readability fre=10 --max-readability fkgl=18,smog=20,ari=20,lix=70,coleman_liau=20,word_rank=9
 """
 RUNS = 5
 

@@ -75,6 +75,10 @@ class Boundaries:
             return True
         return self._dot_ends(word, following, closed=bool(tail))
 
+    def is_ordinary(self, word: str) -> bool:
+        """Whether a dot after `word` is sure to end a sentence, if a capital follows."""
+        return len(word) > 3 and word.isalnum() and word not in self.known and not word.isupper()
+
     def _dot_ends(self, word: str, following: str, closed: bool) -> bool:
         language = self.language
         last = word.rpartition("-")[2]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
@@ -97,7 +97,7 @@ class Measures:
         """Words that open a clause; commas and semicolons where the profile lists none."""
         if not self.language.clauses:
             return self.texts.str.count_matches("[,;،؛、，]")
-        return self._tokens.total(self._is_one_of(self.language.clauses))
+        return self._tokens.total(_is_one_of(self.language.clauses, self.language))
 
     def repetition(self) -> NDArray[np.float64]:
         """The share of a text's pairs of neighbouring words that it has used before."""
@@ -152,11 +152,7 @@ class Measures:
 
     @property
     def _is_function_word(self) -> pl.Expr:
-        return self._is_one_of(self.language.function_words)
-
-    def _is_one_of(self, words: frozenset[str]) -> pl.Expr:
-        listed = Tokens(pl.Series([" ".join(words)]), self.language).forms["key"]
-        return pl.col("key").is_in(listed.implode())
+        return _is_one_of(self.language.function_words, self.language)
 
     def _repeats(self, values: NDArray[Any]) -> NDArray[np.int64]:
         """How many of each text's values equal an earlier one."""
@@ -166,3 +162,9 @@ class Measures:
         repeated[1:] = ordered[1:] == ordered[:-1]
         repeated[tokens.starts[tokens.lengths > 0]] = False
         return tokens.total(repeated)
+
+
+@cache
+def _is_one_of(words: frozenset[str], language: Language) -> pl.Expr:
+    listed = Tokens(pl.Series([" ".join(words)]), language).forms["key"]
+    return pl.col("key").is_in(listed.implode())

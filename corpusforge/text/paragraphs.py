@@ -7,7 +7,7 @@ runs on. So headings, bylines and list items stay apart, and wrapped lines are j
 import re
 from itertools import groupby, pairwise
 
-from corpusforge.text.boundaries import CLOSERS, DIRECTION_MARKS, STOPS
+from corpusforge.text.boundaries import CLOSERS, DIRECTION_MARKS, STOPS, boundaries
 from corpusforge.text.languages import Language
 from corpusforge.text.sentences import split_sentences
 from corpusforge.text.thai import runs_on
@@ -53,6 +53,13 @@ def _runs_on(line: str, following: str, width: float, language: Language) -> boo
         return True
     if language.splitter == "thai":
         return runs_on(line, following, language) or last.endswith(",")
+    if (
+        last[-1] == "."
+        and first.isalpha()
+        and first.istitle()
+        and boundaries(language).is_ordinary(last[:-1])
+    ):
+        return False  # as the next test would say, at several times the cost
     if _STOP.fullmatch(line.rstrip(CLOSERS + DIRECTION_MARKS + " ")[-1:]):
         return len(split_sentences(f"{line[-80:]} {first}", language)[-1]) > len(first)
     if line.endswith(":") and not first[0].islower():

@@ -14,6 +14,8 @@ from corpusforge.text.languages import Language
 from corpusforge.text.tokens import Tokens
 
 _SAMPLE_ROWS = 500
+# A letter's name starts with that of its script, but for these.
+_SCRIPT_NAMES = {"Cjk": "Han", "Canadian": "Cans", "Meetei": "Meetei_Mayek", "Ol": "Ol_Chiki"}
 
 
 def check_scripts(names: Sequence[str]) -> None:
@@ -36,8 +38,8 @@ def scripts_of(dataset: Dataset, language: Language, column: str) -> tuple[str, 
     letters = Counter(filter(str.isalpha, "".join(rows.select(column).collect().to_series())))
     scripts: Counter[str] = Counter()
     for letter, count in letters.items():
-        # A letter's name starts with that of its script.
-        scripts[unicodedata.name(letter, "CJK").split()[0].replace("CJK", "Han").title()] += count
+        name = unicodedata.name(letter, "CJK").split()[0].title()
+        scripts[_SCRIPT_NAMES.get(name, name)] += count
     commonest = tuple(name for name, _ in scripts.most_common(1)) or ("Latin",)
     check_scripts(commonest)
     return commonest

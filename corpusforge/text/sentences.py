@@ -34,7 +34,7 @@ def _cuts(paragraph: str, language: Language) -> list[int]:
         return thai_cuts(paragraph, language)
 
     rules = boundaries(language)
-    known, size, bracketed = rules.known, len(paragraph), ")" in paragraph
+    size, bracketed = len(paragraph), ")" in paragraph
     cuts = []
     start = 0
     for stop in rules.stops.finditer(paragraph):
@@ -45,7 +45,7 @@ def _cuts(paragraph: str, language: Language) -> list[int]:
         # an ordinary word or a year, a dot, a space and a capital.
         if stop.lastindex is None and paragraph[end].isupper() and rules.cased:
             word = paragraph[at - REACH if at > REACH else 0 : at].rpartition(" ")[2]
-            if len(word) > 3 and word.isalnum() and word not in known and not word.isupper():
+            if rules.is_ordinary(word):
                 if not (bracketed and in_brackets(paragraph, start, end)):
                     cuts.append(start := end)
                 continue

@@ -220,3 +220,36 @@ def test_workers_do_not_change_the_rows(tmp_path, sentences):
     )
     assert 0 < one.rows < 40
     assert one.read().equals(two.read()) and one.rejected().equals(two.rejected())
+
+
+def test_thai_headlines_and_cut_clauses_are_known_by_place_and_linking_words(run, sentences):
+    long = "ชาวนาในจังหวัดนี้ปลูกข้าวได้มากกว่าปีก่อนเพราะมีน้ำพอใช้ตลอดทั้งปี"
+    texts = ["น้ำท่วมตลาดเก่า", long, f"ซึ่ง{long}", f"{long} เช่น", f"“{long}", "ทุกคนกลับบ้านแล้ว"]
+    places = {"paragraph": pl.Series([0, 1, 1, 1, 1, 2]), "position": pl.Series(range(6))}
+    dataset = sentences(texts, language="th", doc_id="one", **places)
+    rejected = run(dataset, drop="headlines,fragments,continuations").rejected()
+    assert rejected["text", "detail"].rows() == [
+        (texts[0], "headline"),
+        *((text, "fragment; continuation") for text in texts[2:5]),
+    ]
+
+
+def test_a_paragraph_that_an_earlier_filter_shortened_is_no_headline(run, sentences):
+    places = {"paragraph": pl.Series([0, 1, 2]), "position": pl.Series([0, 4, 5])}
+    texts = ["น้ำท่วมตลาดเก่า", "ฝนตกหนักทั้งคืน", "ทุกคนกลับบ้านแล้ว"]
+    assert run(sentences(texts, language="th", doc_id="one", **places), drop="headlines").rows == 3
+
+
+def test_pairs_have_no_paragraphs_to_go_by(run, pairs):
+    dataset = pairs([("น้ำท่วมตลาดเก่า", "น้ำท่วมตลาด")] * 2, language="th")
+    assert run(dataset, drop="headlines,continuations").rows == 2
+
+
+def test_a_script_with_a_name_of_two_words_is_found(run, sentences):
+    dataset = sentences(["ᱱᱚᱣᱟ ᱫᱚ ᱢᱤᱫ ᱟᱛᱳ ᱠᱟᱱᱟ ᱾", "A town."], language="sat")
+    assert run(dataset, min_script_share=0.9).rejected()["text"].to_list() == ["A town."]
+
+
+def test_limits_that_exclude_everything_are_refused(run, pairs):
+    with pytest.raises(ForgeError, match="Swap the limits"):
+        run(pairs([(PROSE, "It floods.")]), min_length_ratio=2, max_length_ratio=1)

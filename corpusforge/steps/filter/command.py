@@ -13,7 +13,7 @@ from corpusforge.dataset.errors import ForgeError, unknown
 from corpusforge.dataset.folder import Dataset
 from corpusforge.dataset.options import Option
 from corpusforge.dataset.schemas import SIDES, Label, Operation
-from corpusforge.steps.filter.rules import Rule, TextRules, pair_rules
+from corpusforge.steps.filter.rules import Limits, Rule, TextRules, pair_rules
 from corpusforge.steps.filter.shapes import SHAPES
 from corpusforge.steps.filter.sieve import GLOSSES, Sieve, measures_in
 from corpusforge.text.frequency import Reference, count_words, languages_of
@@ -35,10 +35,21 @@ def _check_formulas(limits: Mapping[str, float]) -> None:
             raise unknown("readability formula", name, _READABILITY)
 
 
+def _require_sense(given: Mapping[str, Any]) -> None:
+    if given["script"] and given["min_script_share"] is None and not given["remove_glosses"]:
+        raise ForgeError("--script alone rejects nothing. Add --min-script-share, such as 0.8.")
+    ranges = {"length ratio": (given["min_length_ratio"], given["max_length_ratio"])}
+    for name, (least, most) in {**_limits(given), **ranges}.items():
+        if least is not None and most is not None and least > most:
+            raise ForgeError(
+                f"Nothing is at least {least:g} and at most {most:g} in {name}. Swap the limits."
+            )
+
+
 @step
 def filter(
     job: Job,
-    dataset: Annotated[Dataset, Option("Sentences or pairs.")],
+    dataset: Annotated[Dataset, Option("Sentences or pairs.", agrees=_require_sense)],
     *,
     side: Annotated[
         Literal["both", "complex", "simple"], Option("The side of a pair that rules on text read.")
@@ -93,14 +104,7 @@ def filter(
     ] = False,
 ) -> Outcome:
     """Keep the rows that pass every rule. A rejected row lists all the rules that it failed."""
-    least, most = _by_formula(min_readability), _by_formula(max_readability)
-    limits = {
-        "chars": (min_chars, max_chars),
-        "length": (min_words, max_words),
-        "script_share": (min_script_share, None),
-        "proper_nouns": (None, max_proper_nouns),
-        **{name: (least.get(name), most.get(name)) for name in _READABILITY},
-    }
+    limits = _limits(job.call.arguments)
     text_rules = TextRules(limits, bool(rare_words), everyday, special_characters, drop or [])
     ratio = (min_length_ratio, max_length_ratio)
     row_rules = list(pair_rules(ratio, min_score, labels, operations, without_operations))
@@ -126,14 +130,24 @@ def filter(
         sieve = replace(sieve, frequencies=table)
     elif frequencies and rules:
         notes.append("No rule read --frequencies: --rare-words, --everyday and word_rank do.")
-    if script and not by_script:
-        raise ForgeError("--script alone rejects nothing. Add --min-script-share, such as 0.8.")
 
     stage = job.map("filter", sieve, list(zip_longest(dataset.shards(), tokens)))
     details = {"failed_each_rule": {r.name: stage.counts[r.name] for r in [*row_rules, *rules]}}
     if remove_glosses:
         notes.append(f"Glosses were removed from {stage.counts[GLOSSES]:,} texts.")
     return Outcome(dataset.kind, [stage], details=details, notes=notes)
+
+
+def _limits(given: Mapping[str, Any]) -> Limits:
+    least, most = _by_formula(given["min_readability"]), _by_formula(given["max_readability"])
+    limits = {
+        "chars": (given["min_chars"], given["max_chars"]),
+        "length": (given["min_words"], given["max_words"]),
+        "script_share": (given["min_script_share"], None),
+        "proper_nouns": (None, given["max_proper_nouns"]),
+        **{name: (least.get(name), most.get(name)) for name in _READABILITY},
+    }
+    return {name: pair for name, pair in limits.items() if pair != (None, None)}
 
 
 def _by_formula(limits: Mapping[str, float] | None) -> dict[str, float]:
@@ -167,18 +181,10 @@ def _check_pairs(dataset: Dataset, rules: Sequence[Rule], labels: Sequence[str])
                 raise unknown("label", label, known)
 
 
-def _unmeasured(
-    limits: Mapping[str, tuple[float | None, float | None]], languages: Sequence[Language]
-) -> list[str]:
+def _unmeasured(limits: Limits, languages: Sequence[Language]) -> list[str]:
     """A note for each limit that means nothing in some language; an error if in all of them."""
     notes = []
-    for name, (least, most) in limits.items():
-        if least is not None and most is not None and least > most:
-            raise ForgeError(
-                f"Nothing is at least {least:g} and at most {most:g} in {name}. Swap the limits."
-            )
-        if least is None and most is None:
-            continue
+    for name in limits:
         if name == "proper_nouns":
             lacking = [each.name for each in languages if each.capitals != "names"]
             cause = f"Capitals do not mark proper nouns in {', '.join(lacking)}"

@@ -1,7 +1,8 @@
 """Filter rules. Each is a named polars expression that is true of the rows to reject.
 
-A rule on text reads `text` and any measure in `text.measures`, by column name, and is applied to
-each side of a pair. A rule on rows reads the dataset's own columns. Null rejects nothing.
+A rule on text reads `text`, its `SURROUNDINGS` and any measure in `text.measures`, by column name,
+and is applied to each side of a pair. A rule on rows reads the dataset's own columns. Null rejects
+nothing.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -11,6 +12,9 @@ import polars as pl
 
 from corpusforge.steps.filter.shapes import SHAPES
 from corpusforge.text.languages import Language
+
+# The least and the most that is allowed of each measure.
+Limits = Mapping[str, tuple[float | None, float | None]]
 
 # What prose has no use for: symbols other than currency, per cent and degree signs, and the
 # punctuation of markup and addresses.
@@ -28,9 +32,9 @@ class Rule:
 
 @dataclass(frozen=True)
 class TextRules:
-    """What the user asked of a text. `limits` holds a least and a most for each measure."""
+    """What the user asked of a text."""
 
-    limits: Mapping[str, tuple[float | None, float | None]]
+    limits: Limits
     rare_words: bool
     everyday: int | None
     special_characters: str | None

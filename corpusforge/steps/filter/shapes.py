@@ -16,6 +16,7 @@ _BULLET = (
 _LIST_SEPARATORS = 4
 _WORDS_AN_ITEM = 3
 _HEADLINE_WORDS = 20
+_HEADLINE_CHARS = 200
 _SENTENCE_WORDS = 3
 # Repeated word pairs: about one Wikipedia sentence in two thousand has a greater share.
 _REPETITION = 0.3
@@ -31,7 +32,10 @@ def is_list(text: pl.Expr, language: Language) -> pl.Expr:
 
 def is_headline(text: pl.Expr, language: Language) -> pl.Expr:
     """Short and with no stop, or all in capitals, or the title of its own document."""
-    short = _lacks_stop(text, language) & (pl.col("length") <= _HEADLINE_WORDS)
+    if language.splitter == "stops":
+        short = _lacks_stop(text, language) & (pl.col("length") <= _HEADLINE_WORDS)
+    else:
+        short = _in_short_paragraph(text, language)
     shouted = text.str.contains(r"^[^\p{Ll}\p{Lo}]*\p{Lu}{2}[^\p{Ll}\p{Lo}]*$")
     return short | shouted | (text == pl.col("title")).fill_null(False)
 
@@ -51,7 +55,7 @@ def is_fragment(text: pl.Expr, language: Language) -> pl.Expr:
         opens_midway += r"|^\p{Ll}+(?:[\s,]|$)"  # but "iPhone" and "al-Farabi" may come first
     opened, closed = (text.str.count_matches(bracket, literal=True) for bracket in "()")
     return (
-        _lacks_stop(text, language)
+        (_lacks_stop if language.splitter == "stops" else _hangs)(text, language)
         | text.str.contains(opens_midway)
         | _ends_with(text, rf"(?:\. ?\. ?\.|…|[[,:;]--[.{language.extra_stops}]])")
         | (opened != closed)
@@ -64,10 +68,36 @@ def is_repetitive(text: pl.Expr, language: Language) -> pl.Expr:
     return pl.col("repetition") > _REPETITION
 
 
+def is_continuation(text: pl.Expr, language: Language) -> pl.Expr:
+    """Not first in its paragraph. Where no stops are written, such a start is only a guess."""
+    return _same_as_above("doc_id") & _same_as_above("paragraph") & (pl.col("position") > 0)
+
+
 def _lacks_stop(text: pl.Expr, language: Language) -> pl.Expr:
-    if language.splitter != "stops":
-        return pl.lit(False)
     return ~_ends_with(text, f"[{STOPS}{language.extra_stops}]")
+
+
+def _hangs(text: pl.Expr, language: Language) -> pl.Expr:
+    """Without stops, the signs of a cut are a linking word at an edge, and half a quotation."""
+    first, last = ("|".join(sorted(words)) for words in (language.never_first, language.never_last))
+    opened, closed = (text.str.count_matches(mark, literal=True) for mark in "“”")
+    return text.str.contains(f"^(?:{first})|(?:{last})$") | (opened != closed)
+
+
+def _in_short_paragraph(text: pl.Expr, language: Language) -> pl.Expr:
+    """Another paragraph must follow, and no sentence be missing, as after an earlier filter."""
+    follows = _same_as_above("doc_id") & (pl.col("position").diff() == 1)
+    whole = (follows | (pl.col("position") == 0)) & follows.shift(-1)
+    # A sentence beside a gap counts as too long by itself.
+    sizes = pl.when(whole).then(text.str.len_chars()).otherwise(_HEADLINE_CHARS + 1).cum_sum()
+    opens = ~is_continuation(text, language).fill_null(False)
+    before = pl.when(opens).then(sizes.shift(fill_value=0)).forward_fill()
+    after = pl.when(opens.shift(-1, fill_value=True)).then(sizes).backward_fill()
+    return after - before <= _HEADLINE_CHARS
+
+
+def _same_as_above(column: str) -> pl.Expr:
+    return pl.col(column) == pl.col(column).shift()
 
 
 def _ends_with(text: pl.Expr, pattern: str) -> pl.Expr:
@@ -80,5 +110,6 @@ SHAPES: dict[str, tuple[str, Callable[[pl.Expr, Language], pl.Expr]]] = {
     "headlines": ("headline", is_headline),
     "captions": ("caption", is_caption),
     "fragments": ("fragment", is_fragment),
+    "continuations": ("continuation", is_continuation),
     "repetitive": ("repetitive", is_repetitive),
 }

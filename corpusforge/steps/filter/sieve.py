@@ -14,6 +14,8 @@ from corpusforge.text.scripts import without_glosses
 from corpusforge.text.tokens import StoredTokens
 
 GLOSSES = "glosses"
+SURROUNDINGS = ("title", "doc_id", "paragraph", "position")
+_NOT_MEASURES = {"text", *SURROUNDINGS}
 _NO_FAILURES = pl.DataFrame(
     schema={"row": pl.get_index_type(), "rule": pl.String, "detail": pl.String}
 )
@@ -68,9 +70,7 @@ class Sieve:
         failures = [_failures(rows, rule, "") for rule in self.row_rules]
         for column in self.columns:
             measured = self._measures(rows[column], language, tokens).columns(measures_in(rules))
-            measured = measured.with_columns(
-                title=rows["title" if column == "text" else f"{column}_title"]
-            )
+            measured = measured.with_columns(_surroundings(rows, column))
             side = "" if column == "text" else f"{column} "
             failures += [_failures(measured, rule, side) for rule in rules]
         lines = pl.concat([_NO_FAILURES, *failures])
@@ -89,7 +89,15 @@ class Sieve:
 
 
 def measures_in(rules: Sequence[Rule]) -> set[str]:
-    return {name for rule in rules for name in rule.fails.meta.root_names()} - {"text", "title"}
+    return {name for rule in rules for name in rule.fails.meta.root_names()} - _NOT_MEASURES
+
+
+def _surroundings(rows: pl.DataFrame, column: str) -> pl.DataFrame:
+    """Where each text stands in its document. Of a pair, only the title is known."""
+    if column == "text":
+        return rows.select(SURROUNDINGS)
+    unknown = dict.fromkeys(SURROUNDINGS, pl.lit(None, pl.Int32))
+    return rows.select(**unknown | {"title": pl.col(f"{column}_title")})
 
 
 def _failures(frame: pl.DataFrame, rule: Rule, side: str) -> pl.DataFrame:

@@ -1,9 +1,9 @@
 """The options of `forge select`, and its stages: measure every sentence, choose, then divide."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import zip_longest
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import polars as pl
 
@@ -30,12 +30,28 @@ _MEASURES = {
 _GROUPS_SHOWN = 30
 
 
+def _require_sense(given: Mapping[str, Any]) -> None:
+    for option, needs in (
+        ("translating", "parallel"),
+        ("parallel", "translating"),
+        ("groups", "balance"),
+    ):
+        if given[option] and not given[needs]:
+            raise ForgeError(f"--{option} needs --{needs} as well.")
+    if not (given["count"] or given["translating"]):
+        raise ForgeError("Say how many sentences to choose with --count, such as --count 1000.")
+    if given["sample"] and given["by"]:
+        raise ForgeError("--by ranks sentences and --sample draws them at random. Give only one.")
+
+
 @step
 def select(
     job: Job,
     dataset: Annotated[Dataset, Option("Sentences to choose from.")],
     *,
-    count: Annotated[int | None, Option("How many to choose.", short="-n", min=1)] = None,
+    count: Annotated[
+        int | None, Option("How many to choose.", short="-n", min=1, agrees=_require_sense)
+    ] = None,
     by: Annotated[
         list[Criterion] | None, Option("What makes a sentence complex; by default, all four.")
     ] = None,
@@ -66,7 +82,6 @@ def select(
 ) -> Outcome:
     """Choose sentences for people to simplify: the most complex, a sample, or translations."""
     dataset.require("sentences")
-    _check(job.call.arguments)
     columns = dataset.scan().collect_schema().names()
     if balance and balance not in columns:
         raise unknown(f"column of {dataset}", balance, columns)
@@ -102,20 +117,6 @@ def select(
     fates = _by_shard(_fates(candidates, pool, chosen), shards)
     stage = job.map("select", _divide, fates, total=len(shards))
     return Outcome("sentences", [stage], details=details, notes=notes)
-
-
-def _check(given: dict[str, object]) -> None:
-    for option, needs in (
-        ("translating", "parallel"),
-        ("parallel", "translating"),
-        ("groups", "balance"),
-    ):
-        if given[option] and not given[needs]:
-            raise ForgeError(f"--{option} needs --{needs} as well.")
-    if not (given["count"] or given["translating"]):
-        raise ForgeError("Say how many sentences to choose with --count, such as --count 1000.")
-    if given["sample"] and given["by"]:
-        raise ForgeError("--by ranks sentences and --sample draws them at random. Give only one.")
 
 
 def _fates(candidates: pl.DataFrame, pool: pl.DataFrame, chosen: pl.DataFrame) -> pl.DataFrame:
