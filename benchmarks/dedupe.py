@@ -78,12 +78,14 @@ def speed(dataset: corpusforge.Dataset, folder: Path, slow_sample: int) -> None:
     )
 
 
-def recall(texts: list[str], code: str, folder: Path) -> dict[str, str]:
+def recall(dataset: corpusforge.Dataset, code: str, folder: Path) -> dict[str, str]:
     """For each kind of change, the share of changed copies over the threshold that are removed.
 
     The true Jaccard similarity of each copy and its original is worked out here, from Python sets.
     """
-    originals = sorted({text for text in texts if 60 < len(text) < 400})
+    # Originals that repeat each other would be removed whatever became of their copies.
+    distinct = corpusforge.dedupe(dataset, threshold=0.6, output=folder / f"{code}-distinct")
+    originals = [text for text in distinct.read()["text"] if 60 < len(text) < 400]
     planter, shares = Planter(originals, code), {}
     for kind in KINDS:
         pairs = planter.pairs(kind, 1000)
@@ -124,10 +126,7 @@ if __name__ == "__main__":
         english = corpusforge.ingest(source, language="en", output=work / "en")
         thai = corpusforge.ingest(DATA / "news" / "thai.tar.gz", language="th", output=work / "th")
         speed(english, work, arguments.slow_sample)
-        found = [
-            recall(dataset.read()["text"].to_list(), code, work)
-            for code, dataset in (("en", english), ("th", thai))
-        ]
+        found = [recall(dataset, code, work) for code, dataset in (("en", english), ("th", thai))]
         rows = ([kind, *(shares[kind] for shares in found)] for kind in KINDS)
         print(table(rows, ["copies removed", "English", "Thai"]))
         crowds(work)

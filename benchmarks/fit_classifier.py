@@ -32,8 +32,8 @@ OVERLAP = [f"{side}_{name}" for side in SIDES for name in ("echoed", "3grams", "
 OVERLAP += ["shared_content", "kept_runs"]
 # An aligned pair is judged on how much of the simple side the complex side supports.
 SUPPORT = [f"simple_{name}" for name in ("echoed", "unechoed", "3grams", "longest_new_stretch")]
-SUPPORT += [f"simple_{name}" for name in ("new_numbers", "unfinished", "words")]
-SUPPORT += ["complex_echoed", "final_stop_lost"]
+SUPPORT += [f"simple_{name}" for name in ("new_numbers", "unfinished", "words", "closes_changed")]
+SUPPORT += ["complex_echoed", "final_stop_lost", "kept_runs"]
 
 
 def documents(name: str) -> list[dict]:

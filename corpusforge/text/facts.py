@@ -4,6 +4,7 @@ A name is a capitalised word inside a sentence. A sentence's first word may be o
 texts in hand also write it in lower case.
 """
 
+import re
 import tomllib
 from functools import cache, cached_property
 from pathlib import Path
@@ -14,8 +15,11 @@ import polars as pl
 from corpusforge.text.edits import Mask
 from corpusforge.text.keys import fold
 from corpusforge.text.languages import Language
+from corpusforge.text.words import spaced_out
 
 NUMBER = r"(?:\B-)?[0-9]+(?:[.,][0-9]+)*"
+# One is left out, since most languages use its word as an article or a pronoun too.
+_SPELT_VALUES = (*range(2, 20), *range(20, 100, 10), *(10**power for power in range(2, 10)))
 _CAPITALISED = r"\p{Lu}\w*"
 # What stands before the stop tells a sentence's end from "Dr.", "Mrs." or an initial.
 _STOP = r"(?:[\p{Ll}\d)]{3}|\s[\p{Ll}\d]{2}) ?[.!?]\S*\s"
@@ -69,7 +73,8 @@ class _Texts:
             [NUMBER, *(rf"(?-u:\b){w}(?-u:\b)" if w.isascii() else rf"\b{w}\b" for w in spelt)]
         )
         # 1,500 and 1 500 are 1500, and 2,5 is 2.5.
-        text = pl.col("folded").str.replace_all(r"([0-9]) ([0-9]{3})\b", "${1}${2}")
+        text = spaced_out(pl.col("folded"), self._language)
+        text = text.str.replace_all(r"([0-9]) ([0-9]{3})\b", "${1}${2}")
         number = pl.col("word").replace(spelt).str.replace_all(r"[.,]([0-9]{3})\b", "$1")
         number = number.str.replace(",", ".").str.replace(r"^0+([0-9])", "$1")
         return self._found(text.str.extract_all(pattern)).with_columns(word=number)
@@ -93,8 +98,20 @@ class _Texts:
         """The words of `found` that the text of the same row does not have, in any inflection."""
         # Folding can turn a letter into punctuation, as with the apostrophe of Kaʼba.
         word = pl.col("word").str.replace_all(r"\W+", " ").str.strip_chars()
-        sought = " " + word.str.head((word.str.len_chars().cast(pl.Int32) - 2).clip(4))
-        return found.filter(~pl.lit(self._spaced[found["row"]]).str.contains(sought, literal=True))
+
+        def stem(dropped: int, shortest: int) -> pl.Expr:
+            return " " + word.str.head(
+                (word.str.len_chars().cast(pl.Int32) - dropped).clip(shortest)
+            )
+
+        # The two agree but for the last letter of one: Kazan and Kazani, but not Martin and Martha.
+        whole = pl.lit(self._spaced[found["row"]])
+        clipped = whole.str.replace_all(r"(\w{4})\w ", "$1 ")
+        return found.filter(
+            ~whole.str.contains(stem(1, 4), literal=True),
+            ~clipped.str.contains(stem(2, 4) + " ", literal=True),
+            ~clipped.str.contains(stem(3, 5) + " ", literal=True),
+        )
 
     @cached_property
     def _spaced(self) -> pl.Series:
@@ -118,9 +135,16 @@ def _any(found: pl.DataFrame, count: int) -> Mask:
 @cache
 def number_words(language: Language) -> dict[str, str]:
     """The digits that each number word stands for."""
-    code = language.code.partition("-")[0]
+    from icu4py.messageformat import MessageFormat
+
+    code, found = language.code.partition("-")[0], {}
+    speller = MessageFormat("{n, spellout}", code)
+    for value in reversed(_SPELT_VALUES):
+        spelt = speller.format({"n": value}).lower().replace("\xad", "")
+        # Of "one hundred" the last word counts. Of "ten thousand" too, until 1,000 takes it over.
+        word = re.split(r"[ \u200b]", spelt)[-1] if value >= 100 else spelt.replace("\u200b", "")
+        if not re.search(r"[\d -]", word):
+            found[word] = str(value)
     table = tomllib.loads(Path(__file__).with_name("number_words.toml").read_text("utf-8"))
-    entries = zip(table["words"].get(code, "").split(), table["values"], strict=False)
-    return {
-        form: str(value) for entry, value in entries if entry != "-" for form in entry.split("/")
-    }
+    further = table.get(code, {}).items()
+    return found | {form: value for value, forms in further for form in forms.split()}

@@ -106,6 +106,15 @@ def test_the_bar_for_aligned_pairs_rises_where_many_are_in_doubt(classify, pairs
     assert classify(crowd, drop=["not_parallel"], min_parallel=0.5).rows == 301
 
 
+def test_a_raised_bar_also_asks_for_a_pair_to_be_no_harder(classify, pairs):
+    doubtful = {"complex": HARD, "simple": "The harbour was badly damaged in the storm."}
+    longer = {"complex": HARD, "simple": HARD.replace("The ", "All the ", 1), "score": 0.99}
+    assert classify(pairs([longer])).read()["label"][0] == "simplification"
+    labelled = classify(pairs([longer] + [doubtful | {"score": 0.9}] * 300)).read()
+    assert labelled["label"][0] == "not_simpler"
+    assert "_harder" not in labelled.columns
+
+
 @settings(max_examples=15)
 @given(st.lists(st.tuples(*[st.text("aB 1.-ก\u200d", max_size=12)] * 2), max_size=4))
 def test_any_text_gets_a_verdict(classify, pairs, rows):

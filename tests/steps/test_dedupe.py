@@ -53,7 +53,8 @@ def test_the_command_rejects_repeats_and_names_the_kept_row(forge, sentences, tm
     ("language", "template", "fillers"),
     [
         ("en", LONG + " of {}.", ["1902", "1903", "-1902"]),
-        ("en", LONG + " for {} years.", ["three", "four"]),
+        ("en", LONG + " for {} years.", ["three", "four", "thousands of", "millions of"]),
+        ("nl", LONG + " {}", ["drie", "vier"]),
         ("en", LONG + ", said {}.", ["Mary", "Mark", "Dr. Holt", "Dr. Hale"]),
         ("en", "{} wrote that " + LONG.lower(), ["Holt", "Hale", "She"]),
         ("th", THAI, ["สมชาย", "ประวิทย์", "อนุชา"]),

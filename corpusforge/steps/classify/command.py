@@ -17,7 +17,7 @@ from corpusforge.quality.people import by_people
 from corpusforge.similarity.encoder import Encoder
 
 from .model import PARALLEL, Classifier
-from .strictness import ALIGNED, EVEN_ODDS, raised_bars
+from .strictness import EVEN_ODDS, raised_bars, stricter_label
 from .verdicts import verdicts
 
 # The features take a few hundred bytes for every word, so a shard is read in slices.
@@ -89,14 +89,8 @@ def _judge(own: Classifier | None, encoder: Encoder | None, bar: float, shard: S
 def _divide(
     bars: dict[str, float], drop: list[Label], spare_people: bool, shards: tuple[Shard, Shard]
 ) -> Batch:
-    bar = pl.col("language").replace_strict(bars, default=0.0, return_dtype=pl.Float64)
-    label = pl.when(ALIGNED, pl.col("parallel") < bar).then(pl.lit("not_parallel"))
-    rows = (
-        shards[0]
-        .read()
-        .with_columns(*shards[1].read())
-        .with_columns(label=label.otherwise("label"))
-    )
+    rows = shards[0].read().with_columns(*shards[1].read())
+    rows = rows.with_columns(label=stricter_label(bars)).drop("_harder")
     counts = Counter(f"labels:{label}" for label in rows["label"])
     counts.update(f"operations:{name}" for name in rows["operations"].explode().drop_nulls())
     counts["flags:facts_changed"] = int(rows["facts_changed"].sum())

@@ -76,13 +76,18 @@ class Classifier:
         cls, pairs: pl.DataFrame, labels: pl.DataFrame, exclusive: bool, encoder: Encoder | None
     ) -> Self:
         """`labels` has a boolean column for each head, null where a pair was not judged."""
+        import sklearn  # noqa: F401 (the limit reaches only the libraries that are loaded)
+        from threadpoolctl import threadpool_limits
+
         counts = _count_words(pairs)
         features = pair_features(pairs, counts, encoder)
-        heads = {
-            column.name: Head.fit(features, column)
-            for column in labels.get_columns()
-            if column.drop_nulls().n_unique() == 2
-        }
+        # On tables this small, threads spend their time waiting for one another.
+        with threadpool_limits(1):
+            heads = {
+                column.name: Head.fit(features, column)
+                for column in labels.get_columns()
+                if column.drop_nulls().n_unique() == 2
+            }
         blind = bool((pairs["language"] == "und").all())
         return cls(heads, counts, encoder.name if encoder else None, exclusive, blind)
 

@@ -28,10 +28,12 @@ class Trees:
     def fit(cls, table: Floats, labels: Mask) -> Self:
         from sklearn.ensemble import HistGradientBoostingClassifier
 
+        # Each tree has a fixed cost, and a few hundred pairs gain nothing from many small steps.
+        count = min(max(len(labels) // 20, 30), 150)
         model = HistGradientBoostingClassifier(
-            max_iter=150,
+            max_iter=count,
             max_depth=_DEPTH,
-            learning_rate=0.04,
+            learning_rate=6 / count,
             max_features=0.4,
             l2_regularization=min(len(labels) / 100, 10),
             max_bins=32,

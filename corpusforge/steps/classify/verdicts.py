@@ -14,7 +14,7 @@ from .model import FAITHFUL, PARALLEL, SIMPLER, Classifier, shipped
 from .strictness import ALIGNED, EVEN_ODDS
 
 # A word swapped for a slightly longer one is a toss-up, and is given the benefit of the doubt.
-_CLEARLY_HARDER = 0.3
+_CLEARLY_HARDER = 0.7
 
 
 def verdicts(
@@ -25,6 +25,7 @@ def verdicts(
 ) -> pl.DataFrame:
     """`label`, `parallel`, `operations`, `several_operations` and `facts_changed` for each pair.
 
+    `_harder` is the chance that the simple side is the harder, for `strictness` to go by.
     The shipped classifier answers whatever the user's `own` was not trained to.
     """
     pairs = pairs.select(*SIDES, "language", "origin", "score")
@@ -35,14 +36,14 @@ def verdicts(
     chances |= own.predict(pairs, encoder).to_dict() if own else {}
 
     found = by_language(pairs, _without_model)
-    copy = pl.col("copy")
+    copy, harder = pl.col("copy"), pl.col("harder")
     parallel = pl.when(copy).then(1.0).otherwise(chances[PARALLEL].cast(pl.Float64).round(4))
     label = (
         pl.when(copy)
         .then(pl.lit("copy"))
         .when(parallel < min_parallel)
         .then(pl.lit("not_parallel"))
-        .when(chances[SIMPLER] < EVEN_ODDS if SIMPLER in chances else found["harder"])
+        .when(chances[SIMPLER] < EVEN_ODDS if SIMPLER in chances else harder > _CLEARLY_HARDER)
         .then(pl.lit("not_simpler"))
         .otherwise(pl.lit("simplification"))
     )
@@ -56,6 +57,7 @@ def verdicts(
         operations=operations,
         several_operations=operations.list.len() > 1,
         facts_changed="facts_changed",
+        _harder=1 - chances[SIMPLER] if SIMPLER in chances else harder,
     )
 
 
@@ -63,6 +65,6 @@ def _without_model(pairs: pl.DataFrame, language: Language) -> pl.DataFrame:
     before, after = (sentence_key(pl.col(side), language) for side in SIDES)
     return pairs.select(
         copy=before == after,
-        harder=simpler(pairs["simple"], pairs["complex"], language) < _CLEARLY_HARDER,
+        harder=simpler(pairs["complex"], pairs["simple"], language),
         facts_changed=facts_changed(pairs["complex"], pairs["simple"], language),
     )

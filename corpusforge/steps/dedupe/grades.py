@@ -28,9 +28,9 @@ _TITLED = re.compile(
     rf"(?:({_LETTER}{{2,12}} {_LETTER}{{2,9}})|({_LETTER}{{2,6}}))"
     rf"|(?:(?<![ก-๎.])[จอตถซ]\.|จังหวัด|อำเภอ|ตำบล|หาด|เกาะ|ดอย) ?({_LETTER}{{2,5}})"
 )
-# Words of the dictionary that are names or numbers: days, months and two powers of ten.
-_EXACT = re.compile(
-    "จันทร์|อังคาร|พุธ|พฤหัสบดี|ศุกร์|เสาร์|อาทิตย์|หมื่น|แสน|(?:มกรา|มีนา|พฤษภา|กรกฎา|สิงหา|ตุลา|ธันวา)คม"
+# Words of the dictionary that are names all the same: the days and the months.
+_DATES = re.compile(
+    "จันทร์|อังคาร|พุธ|พฤหัสบดี|ศุกร์|เสาร์|อาทิตย์|(?:มกรา|มีนา|พฤษภา|กรกฎา|สิงหา|ตุลา|ธันวา)คม"
     "|กุมภาพันธ์|(?:เมษา|มิถุนา|กันยา|พฤศจิกา)ยน"
 )
 # The segmenter cuts a name that it does not know into as many pieces as this.
@@ -61,7 +61,7 @@ def _by_lists(words: list[str], at: int) -> Grade:
         for start in range(max(at - _PIECES + 1, 0), at + 1)
         for stop in range(at + 1, start + _PIECES + 1)
     }
-    if runs & places or _EXACT.search(word):
+    if runs & places or _DATES.search(word):
         return Grade.NAME
     if runs & people:  # most given names are ordinary words as well, or are made of them
         return Grade.POSSIBLE if word in dictionary else Grade.NAME
