@@ -1,4 +1,4 @@
-"""`forge align` beside two baselines: `python -m benchmarks.align [quality|speed] [--full]`.
+"""`forge align` beside baselines: `python -m benchmarks.align [quality|pairing|speed] [--full]`.
 
 Quality is measured end to end, through `ingest`, `align` and `evaluate --gold`. A set that the
 shipped weights were fitted on is cross-validated: each fold is aligned by a model that
@@ -79,6 +79,26 @@ def quality(folder: Path) -> str:
         )
     rows = [[label, *(column[label] for column in columns)] for label in columns[0]]
     return table(rows, ["link F1", *SETS], digits=3)
+
+
+def pairing(folder: Path) -> str:
+    """Pairing by content, with no titles: of all documents, then of two halves that share none."""
+    rows = []
+    for name, suffix in (("wikipedia", "jsonl"), ("vikidia", "jsonl.xz")):
+        records = [read_json_lines(DATA / "documents" / f"{name}-{s}.{suffix}") for s in SIDES]
+        hidden = [
+            [one | {"id": n, "title": None} for n, one in enumerate(side)] for side in records
+        ]
+        row = [name, len(hidden[0])]
+        for case, chosen in enumerate((hidden, (hidden[0][::2], hidden[1][1::2]))):
+            sides = [_ingest(folder / f"{name}-{case}-{n}", one) for n, one in enumerate(chosen)]
+            options = {"pair_by": "content", "encoder": "none", "overwrite": True}
+            aligned = corpusforge.align(*sides, output=folder / "by-content", **options)
+            paired = aligned.read("documents").drop_nulls("paired_by")
+            right = (paired["complex_doc"] == paired["simple_doc"]).sum()
+            row += [len(paired)] if case else [right, len(paired) - right]
+        rows.append(row)
+    return table(rows, ["", "partners", "found", "wrong", "paired with no partner there"])
 
 
 def speed(folder: Path, full: bool) -> str:
@@ -182,14 +202,16 @@ def _embed_everything(texts: list[str]) -> Cost:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("only", nargs="?", choices=["quality", "speed"])
+    parser.add_argument("only", nargs="?", choices=["quality", "pairing", "speed"])
     parser.add_argument("--full", action="store_true")
     arguments = parser.parse_args()
     logging.disable(logging.INFO)
     with scratch() as folder:
-        if arguments.only != "quality":
+        if arguments.only in (None, "speed"):
             print(speed(folder, arguments.full), end="\n\n", flush=True)
-        if arguments.only != "speed":
+        if arguments.only in (None, "pairing"):
+            print(pairing(folder), end="\n\n", flush=True)
+        if arguments.only in (None, "quality"):
             print(quality(folder))
 
 

@@ -47,9 +47,8 @@ class VectorCache:
     def write(self, texts: Sequence[str], vectors: NDArray[np.float16]) -> None:
         keys = map(_key, texts)
         rows = [(key, _seal(key, row.tobytes())) for key, row in zip(keys, vectors, strict=True)]
-        self._transact(lambda database: database.executemany(
-            "INSERT OR REPLACE INTO vectors VALUES (?, ?)", rows
-        ))  # fmt: skip
+        insert = "INSERT OR REPLACE INTO vectors VALUES (?, ?)"
+        self._transact(lambda database: database.executemany(insert, rows))
 
     def _transact(self, work: Callable[[sqlite3.Connection], object]) -> None:
         # Our own lock, not SQLite's, so that nobody has the file open when it is removed.
@@ -58,10 +57,8 @@ class VectorCache:
                 try:
                     self._run(work)
                 except sqlite3.DatabaseError as error:
-                    if (
-                        getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR) & 0xFF
-                        not in _DAMAGE
-                    ):
+                    code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR)
+                    if code & 0xFF not in _DAMAGE:
                         raise
                     self.path.unlink()
                     self._run(work)

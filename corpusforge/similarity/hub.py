@@ -38,6 +38,8 @@ def fetch_model(name: str | Path, *, otherwise: str = "") -> Path:
 
 def local_model(name: str | Path) -> Path | None:
     """The folder that `name` stands for, or None if it is not a folder."""
+    if not str(name).strip():
+        raise ForgeError("The model's name is empty. Give a name on the Hub, or a folder.")
     folder = Path(name).expanduser()
     if not folder.is_dir():
         return None

@@ -30,7 +30,7 @@ class TorchProcess:
         except BrokenExecutor:
             raise ForgeError(
                 "The process that holds the model was stopped, most likely for lack of memory. "
-                "Close other programs, name a smaller --encoder, or use --encoder none."
+                "Close other programs, or name a smaller model."
             ) from None
 
     def __enter__(self) -> Self:

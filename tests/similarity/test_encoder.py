@@ -122,3 +122,5 @@ def test_a_model_that_cannot_be_fetched_names_the_ways_out(forge, sentences, mon
 def test_a_folder_without_a_model_is_refused(tmp_path):
     with pytest.raises(ForgeError, match="not a model's folder"):
         encoder_identity(str(tmp_path))
+    with pytest.raises(ForgeError, match="name is empty"):
+        encoder_identity("")

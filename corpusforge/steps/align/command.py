@@ -1,7 +1,8 @@
 """`forge align`: pair the documents, link their sentences, and account for every one."""
 
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import polars as pl
 
@@ -18,8 +19,23 @@ from corpusforge.steps.align import mining
 from corpusforge.steps.align.aligner import DEFAULT_MIN_SCORE, Aligner, shipped
 from corpusforge.steps.align.bundles import repartition
 from corpusforge.steps.align.linking import Advice, consult, link
-from corpusforge.steps.align.options import EncoderName, encoder_name, load_encoder
+from corpusforge.steps.align.options import EncoderName, load_encoder
 from corpusforge.steps.align.pairing import PairBy, Pairing
+
+
+def _require_sense(given: Mapping[str, Any]) -> None:
+    if given["simple"] is not None and given["pair_by"] != "none":
+        return
+    used = {
+        "--model": given["model"],
+        "--document-pairs": given["document_pairs"],
+        "--pair-by": given["pair_by"] not in ("auto", "none"),
+    }
+    for flag in filter(used.get, used):
+        raise ForgeError(
+            f"{flag} is for paired documents, and one input or --pair-by none means mining. "
+            "Leave it out, or give two inputs to pair."
+        )
 
 
 @step
@@ -34,7 +50,8 @@ def align(
         PairBy,
         Option(
             "How documents are paired. `auto` tries titles, ids and file names, and content if "
-            "most of those fail; `none` mines sentences across all documents."
+            "most of those fail; `none` mines sentences across all documents.",
+            agrees=_require_sense,
         ),
     ] = "auto",
     document_pairs: Annotated[
@@ -61,13 +78,7 @@ def align(
     for dataset in filter(None, (complex, simple)):
         dataset.require("sentences")
     if simple is None or pair_by == "none":
-        if model or document_pairs or pair_by not in ("auto", "none"):
-            flag = "--model" if model else "--document-pairs" if document_pairs else "--pair-by"
-            raise ForgeError(
-                f"{flag} is for paired documents, and one input or --pair-by none means mining. "
-                "Leave it out, or give two inputs to pair."
-            )
-        return mining.mine(job, complex, simple, encoder=encoder_name(encoder), min_score=min_score)
+        return mining.mine(job, complex, simple, load_encoder(encoder, job.workers), min_score)
 
     aligner = Aligner.read(model) if model else shipped()
     pairing = Pairing(job, complex, simple)

@@ -1,7 +1,7 @@
 """Pairing documents by what they say, when their names differ.
 
-A document is the TF-IDF vector of its opening sentences. FAISS shortlists neighbours on a hashed
-form of it, and the true cosines decide.
+A document is the TF-IDF vector of the stems in its opening sentences, the earliest weighing most.
+FAISS shortlists neighbours on a hashed form of it, and the true cosines decide.
 """
 
 from __future__ import annotations
@@ -27,8 +27,13 @@ OPENING_SENTENCES = 60
 _DIMENSIONS = 1024
 _SHORTLIST = 8
 _DOCUMENTS_AT_ONCE = 4096
-# Enough for documents whose names agree, and for those with nothing but their content.
-_LEAST_COSINE, _SURE_COSINE = 0.1, 0.2
+_STEM_LETTERS = 6
+# A text names its subject first: a stem there counts five times, and half that gain five words on.
+_EARLY_GAIN, _EARLY_WORDS = 4, 5
+# Cosines: enough where names agree, where most documents have a partner, and anywhere.
+_LEAST_COSINE, _LIKELY_COSINE, _SURE_COSINE = 0.1, 0.2, 0.55
+# A pair with less than this share of the usual pair's cosine is only on a related subject.
+_OF_USUAL = 0.5
 # How many times closer than any rival two documents must be.
 _LEAD = 1.25
 _STUB_WORDS = 60
@@ -36,7 +41,7 @@ _NAME = r"[\p{Lu}\d]\S*(?: [\p{Lu}\d]\S*)*"
 
 
 def outline(sentences: pl.DataFrame, language: Language) -> pl.DataFrame:
-    """A row per `document`: its hashed `terms` and their `counts`, its `numbers`, its `subject`."""
+    """A row per `document`: hashed `words`, `numbers`, `subject`, and `stems` with `weights`."""
     openings = sentences.group_by("document", maintain_order=True).agg(
         pl.col("title").first().fill_null("").str.replace(r"\s*\(.*\)$", ""),
         pl.col("text").str.join(" "),
@@ -48,37 +53,49 @@ def outline(sentences: pl.DataFrame, language: Language) -> pl.DataFrame:
         return found.list.filter(~pl.element().is_in(sorted(language.function_words)))
 
     # What the document is about: its title if the text uses it, or else the first name in it.
-    terms, first = pl.col("terms"), pl.col("first")
-    titled = content_words(pl.col("title"))
-    named = first.str.extract_all(_NAME).list.eval(content_words(pl.element()))
-    split = openings.with_columns(terms=content_words(pl.col("text"))).select(
+    held, first, title = pl.col("words"), pl.col("first"), content_words(pl.col("title"))
+    uses_title = (title.list.len() > 0) & (title.list.set_difference(held).list.len() == 0)
+    names = first.str.extract_all(_NAME).list.eval(content_words(pl.element()))
+    first_name = names.list.filter(pl.element().list.len() > 0).list.first()
+    split = openings.with_columns(words=content_words(pl.col("text"))).select(
         "document",
-        "terms",
-        numbers=terms.list.filter(pl.element().str.contains(r"^\d")).list.unique(
-            maintain_order=True
-        ),
+        "words",
+        numbers=held.list.filter(pl.element().str.contains(r"^\d")),
         subject=pl.coalesce(
-            pl.when(titled.list.len() > 0, titled.list.set_difference(terms).list.len() == 0).then(
-                titled
-            ),
-            named.list.filter(pl.element().list.len() > 0).list.first()
-            if language.capitals != "none"
-            else None,
+            pl.when(uses_title).then(title),
+            None if language.capitals == "none" else first_name,
             content_words(first).list.head(2),
         ),
     )
-    runs = terms.list.sort().list.eval(pl.element().rle())
-    counted = split.with_columns(
-        terms=runs.list.eval(pl.element().struct.field("value")),
-        counts=runs.list.eval(pl.element().struct.field("len")),
+    table = split.join(_stems(split), "document", "left", maintain_order="left")
+    return table.select(
+        "document",
+        pl.col("weights").fill_null([]),
+        *(_hashed(table[name].fill_null([])) for name in ("stems", "words", "numbers", "subject")),
     )
-    vocabulary = pl.concat([split["terms"], split["subject"]]).explode().drop_nulls().unique()
-    hashes = pl.Series([xxh32_intdigest(word.encode()) for word in vocabulary], dtype=pl.UInt32)
-    return counted.with_columns(
-        pl.col("terms", "numbers", "subject").list.eval(
-            pl.element().replace_strict(vocabulary, hashes, return_dtype=pl.UInt32)
-        )
+
+
+def _stems(documents: pl.DataFrame) -> pl.DataFrame:
+    """Each `document`'s distinct `stems`, with `weights` for how often and how early they come."""
+    place = pl.col("place")
+    early = 1 + _EARLY_GAIN * _EARLY_WORDS / (_EARLY_WORDS + place.min())
+    return (
+        documents.select("document", "words", place=pl.int_ranges(pl.col("words").list.len()))
+        .explode("words", "place")
+        .drop_nulls()
+        .group_by("document", stems=pl.col("words").str.head(_STEM_LETTERS), maintain_order=True)
+        .agg(weights=((1 + place.len().log()) * early).cast(pl.Float32))
+        .group_by("document")
+        .all()
     )
+
+
+def _hashed(lists: pl.Series) -> pl.Series:
+    """Lists of distinct numbers for lists of words. Unlike polars' hash, this one never changes."""
+    known = lists.explode().drop_nulls().unique()
+    hashes = pl.Series([xxh32_intdigest(word.encode()) for word in known], dtype=pl.UInt32)
+    numbered = pl.element().unique(maintain_order=True).replace_strict(known, hashes)
+    return lists.list.eval(numbered).cast(pl.List(pl.UInt32))
 
 
 @dataclass(frozen=True)
@@ -96,13 +113,13 @@ class Contents:
         from scipy.sparse import csr_array
 
         both = pl.concat([complex_, simple])
-        terms, counts = (
-            both[name].explode().drop_nulls().to_numpy() for name in ("terms", "counts")
+        stems, weights = (
+            both[name].explode().drop_nulls().to_numpy() for name in ("stems", "weights")
         )
-        hashes, columns, holders = np.unique(terms, return_inverse=True, return_counts=True)
+        hashes, columns, holders = np.unique(stems, return_inverse=True, return_counts=True)
         # As if among more documents, or the words that two of three share would look common.
-        weights = (1 + np.log(counts)) * np.log((len(both) + 20) / (holders + 1))[columns]
-        starts = np.concatenate([[0], np.cumsum(both["terms"].list.len().to_numpy(), dtype=int)])
+        weights = weights * np.log((len(both) + 20) / (holders + 1))[columns]
+        starts = np.concatenate([[0], np.cumsum(both["stems"].list.len().to_numpy(), dtype=int)])
         shape = (len(both), len(hashes))
         vectors = unit(csr_array((weights.astype(np.float32), columns, starts), shape=shape))
         return cls(complex_, simple, vectors[: len(complex_)], vectors[len(complex_) :], hashes)
@@ -129,9 +146,27 @@ class Contents:
         )
 
     def pairs(self) -> pl.DataFrame:
-        """The closest documents that are surely about the same thing."""
+        """The closest documents that are about the same thing, and not merely related ones.
+
+        Where few documents have a partner, a closest one is more often a coincidence.
+        """
         cosine = pl.col("cosine")
-        return self.closest().filter(cosine >= _SURE_COSINE, cosine >= _LEAD * pl.col("rival"))
+        clear = self.closest().filter(cosine >= _LIKELY_COSINE, cosine >= _LEAD * pl.col("rival"))
+        common = 2 * len(clear) >= min(len(self.complex), len(self.simple))
+        usual = cosine >= _OF_USUAL * cosine.median()
+        return clear.filter((cosine >= _SURE_COSINE) | (usual & common))
+
+    def unrelated(self, pairs: pl.DataFrame) -> bool:
+        """Whether these pairs of documents have little in common, and no more than others do."""
+        rows, columns = (
+            pairs[side].replace_strict(outlines["document"], range(len(outlines))).to_numpy()
+            for side, outlines in (("complex", self.complex), ("simple", self.simple))
+        )
+        vectors = self.complex_vectors, self.simple_vectors
+        named, shifted = (
+            float(np.median(paired_dot(*vectors, rows, np.roll(columns, step)))) for step in (0, 1)
+        )
+        return named < min(_LEAST_COSINE, 2 * shifted + 0.01)
 
     def _shortlist(self, look_alikes: bool) -> pl.DataFrame:
         found = [pl.DataFrame(schema={"row": pl.Int64, "column": pl.Int64, "cosine": pl.Float32})]
@@ -161,9 +196,9 @@ def _only_alike(ones: pl.DataFrame, others: pl.DataFrame) -> pl.Series:
     """Two fillings of one template: neither names the other's subject, and little else agrees."""
 
     def absent(column: str, own: pl.DataFrame, other: pl.DataFrame) -> pl.Series:
-        return own[column].list.set_difference(other["terms"]).list.len()
+        return own[column].list.set_difference(other["words"]).list.len()
 
     strangers = (absent("subject", ones, others) > 0) & (absent("subject", others, ones) > 0)
-    stub = (ones["terms"].list.len() < _STUB_WORDS) | (others["terms"].list.len() < _STUB_WORDS)
+    stub = (ones["words"].list.len() < _STUB_WORDS) | (others["words"].list.len() < _STUB_WORDS)
     other_figures = 2 * absent("numbers", others, ones) > others["numbers"].list.len() + 1
     return strangers & (stub | other_figures)

@@ -14,6 +14,7 @@ import polars as pl
 
 from corpusforge.similarity.overlap import Floats
 from corpusforge.similarity.scorer import sigmoid
+from corpusforge.similarity.search import dots
 from corpusforge.steps.align.candidates import Candidates
 from corpusforge.steps.align.wording import Columns, Evidence
 
@@ -81,7 +82,7 @@ class Verdict:
     def answer(self, embed: Embed, asked: pl.DataFrame) -> pl.DataFrame:
         """The `meaning` of each link of `questions`, by its `key`."""
         complex_, simple = np.split(embed([*asked["complex"], *asked["simple"]]), 2)
-        cosines = np.einsum("ik,ik->i", complex_, simple)
+        cosines = dots(complex_, simple)
         return asked.select("key", meaning=(cosines - self.wrong) / (self.sure - self.wrong))
 
     def __str__(self) -> str:

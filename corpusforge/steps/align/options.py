@@ -4,15 +4,11 @@ from contextlib import AbstractContextManager
 from typing import Annotated
 
 from corpusforge.dataset.options import Option
-from corpusforge.similarity.encoder import Encoder, encoder_identity
+from corpusforge.similarity.encoder import Encoder
 
 
-def encoder_name(given: str) -> str | None:
-    return None if given.lower() == "none" else given
-
-
-def load_encoder(given: str, workers: int) -> Encoder | None:
-    return Encoder(given, workers) if encoder_name(given) else None
+def load_encoder(given: str, workers: int | None = None) -> Encoder | None:
+    return None if given.lower() == "none" else Encoder(given, workers)
 
 
 def one_thread() -> AbstractContextManager[object]:
@@ -29,6 +25,6 @@ EncoderName = Annotated[
         "A sentence-transformers model, by name or folder; `none` needs no model or download.",
         metavar="NAME|none",
         or_path=True,
-        identify=lambda given: encoder_identity(given) if encoder_name(given) else "none",
+        identify=lambda given: model.identity if (model := load_encoder(given)) else "none",
     ),
 ]

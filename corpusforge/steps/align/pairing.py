@@ -22,6 +22,8 @@ DOCUMENT_KEY = ["source", "doc_id"]
 
 _PAIRS = pl.Schema({"complex": pl.UInt32, "simple": pl.UInt32})
 _SAMPLE = 200
+# Titles that only count are tried on this many pairs, if there are enough to tell.
+_FEWEST_SERIALS, _MOST_SERIALS = 5, 25
 
 
 class Pairing:
@@ -42,7 +44,7 @@ class Pairing:
     def pair(self, pair_by: PairBy, listed: Path | None) -> None:
         if listed:
             self._by_list(listed)
-        if pair_by in ("auto", "title"):
+        if pair_by == "title" or (pair_by == "auto" and not self._titles_mislead()):
             self._by_title()
         if pair_by in ("auto", "id"):
             self._by_id(trusted=pair_by == "id")
@@ -82,6 +84,25 @@ class Pairing:
 
     def _aliases(self, side: str, documents: pl.DataFrame) -> pl.DataFrame:
         return names.redirected(documents, self.datasets[side].scan("redirects"))
+
+    def _titles_mislead(self) -> bool:
+        """Whether titles only count (`001`, `Story 2`), and count each side in its own order."""
+        sides = [self.free(side) for side in SIDES]
+        frames = pl.concat(one["title"] for one in sides).str.replace_all(r"\d+", "")
+        if frames.drop_nulls().str.to_lowercase().n_unique() != 1:
+            return False
+        keys = [names.folded(one).unique("key", keep="none", maintain_order=True) for one in sides]
+        found = keys[0].join(keys[1], "key", maintain_order="left").drop("key")
+        if len(found) < _FEWEST_SERIALS:
+            return False
+        sample = _sample(found, _MOST_SERIALS).rename(dict(zip(found.columns, SIDES, strict=True)))
+        misleading = self._contents("check titles", *self._of(sample)).unrelated(sample)
+        if misleading:
+            self.notes.append(
+                "Titles were not used: they are serial numbers, and equal ones head unrelated "
+                "texts. --pair-by title uses them even so."
+            )
+        return misleading
 
     def _by_title(self) -> None:
         sides = [self.free(side) for side in SIDES]
@@ -132,8 +153,8 @@ class Pairing:
 
     def _agree(self, name: str, found: pl.DataFrame, way: str) -> bool:
         """Whether most of a sample of these pairs are also each other's closest by content."""
-        sample = found.gather_every(-(-len(found) // _SAMPLE))
-        sides = [self.documents[side][sample[side]] for side in SIDES]
+        sample = _sample(found, _SAMPLE)
+        sides = self._of(sample)
         # Look-alikes are likely where real titles have failed to match, and where a lone file
         # name cannot show which of its words marks the level.
         titled = ~pl.col("doc_id").str.contains(pl.col("title"), literal=True)
@@ -179,8 +200,15 @@ class Pairing:
             outlines.append(stage.scan().collect())
         return Contents.of(*outlines)
 
+    def _of(self, pairs: pl.DataFrame) -> list[pl.DataFrame]:
+        return [self.documents[side][pairs[side]] for side in SIDES]
+
     def _add(self, found: pl.DataFrame, way: str) -> None:
         self.pairs = pl.concat([self.pairs, found.select(*SIDES, paired_by=pl.lit(way))])
+
+
+def _sample(pairs: pl.DataFrame, most: int) -> pl.DataFrame:
+    return pairs.gather_every(-(-len(pairs) // most))
 
 
 def _documents(shard: Shard) -> Batch:

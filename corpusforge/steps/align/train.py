@@ -36,6 +36,11 @@ _COLUMNS = {
 }
 
 
+def _check_folds(folds: int) -> None:
+    if folds == 1:
+        raise ForgeError("--folds 1 would leave nothing to fit on. Give 2 or more, or 0 for none.")
+
+
 @product
 def train_aligner(
     job: Job,
@@ -45,14 +50,14 @@ def train_aligner(
     ],
     *,
     encoder: EncoderName = DEFAULT_ENCODER,
-    folds: Annotated[int, Option("Folds of cross-validation; 0 for none.", min=0, max=20)] = 5,
+    folds: Annotated[
+        int, Option("Folds of cross-validation; 0 for none.", min=0, max=20, check=_check_folds)
+    ] = 5,
 ) -> Figures:
     """Fit the scorer of `forge align --model` on documents with gold links.
 
     Reports each file's cross-validated figures, beside those of the shipped weights.
     """
-    if folds == 1:
-        raise ForgeError("--folds 1 would leave nothing to fit on. Give 2 or more, or 0 for none.")
     sets = _read(data)
     documents = [document for each in sets.values() for document in each]
     dealt = deal(documents, folds or 1)

@@ -133,3 +133,46 @@ def test_a_list_outranks_titles_and_reports_rows_that_name_nothing(paired, tmp_p
     assert found == {("Light", "Bee", "list")}
     assert "1 of the 2 rows of list.csv" in paired.pairs.summary
     assert "Moon" not in json.dumps(paired.pairs.manifest.lineage[-1].notes)
+
+
+@pytest.mark.parametrize("turn", [0, 1])
+def test_serial_numbers_pair_as_titles_only_where_the_texts_agree(paired, turn):
+    records = made_up(8)
+    names = [f"Story {number}" for number in range(8)]
+    others = names[turn:] + names[:turn]
+    hard, easy = (
+        dict(zip(titles, side(records, name).values(), strict=True))
+        for titles, name in ((names, "complex"), (others, "simple"))
+    )
+    way = "content" if turn else "title"
+    assert paired(hard, easy) == {(*pair, way) for pair in zip(names, others, strict=True)}
+    assert ("serial numbers" in paired.pairs.summary) == bool(turn)
+    assert paired(hard, easy, pair_by="title") == {(name, name, "title") for name in names}
+
+
+def test_a_document_without_its_partner_takes_no_merely_related_one(paired):
+    wasps = [
+        "Paper wasps live in small colonies around a queen.",
+        "Workers hunt caterpillars, sip nectar from flowers and carry food to the nest.",
+        "In winter the colony dies, and only young queens survive until summer.",
+    ]
+    records = made_up(6)
+    hard = {"Bee": BEES[0], **side(records[:3], "complex")}
+    easy = {"Wasp": wasps, **side(records[3:], "simple")}
+    assert paired(hard, easy) == set()
+
+
+def test_content_pairs_documents_whose_words_differ_in_their_endings(paired):
+    def inflected(texts, ending):
+        return [" ".join(f"{word:o<6}{ending}" for word in text[:-1].split()) for text in texts]
+
+    records = made_up(3)
+    hard = {f"hard {one['id']}": inflected(one["complex"], "il") for one in records}
+    easy = {one["id"]: inflected(one["simple"], "ukku") for one in records}
+    assert {pair[:2] for pair in paired(hard, easy, pair_by="content")} == set(
+        zip(hard, easy, strict=True)
+    )
+
+
+def test_a_side_without_words_pairs_with_nothing(paired):
+    assert paired({"Stars": ["* * *"]}, named(1, "Light", "Bee")) == set()

@@ -22,22 +22,20 @@ def mine(
     job: Job,
     complex: Dataset,
     simple: Dataset | None,
-    *,
-    encoder: str | None,
+    encoder: Encoder | None,
     min_score: float | None,
 ) -> Outcome:
     """Pair sentences across two corpora, or within `complex` if `simple` is None."""
     threshold = DEFAULT_MIN_SCORE if min_score is None else min_score
     catalog = Catalog(job, [complex] if simple is None else [complex, simple])
-    model = Encoder(encoder, job.workers) if encoder else None
     stages, notes = [], []
     for group in catalog.groups:
         miner = Miner(job, catalog, group)
         scored = miner.by_wording()
-        if model:
-            trial = Verdict.of(model.embed, _sure_pairs(catalog, group, scored))
+        if encoder:
+            trial = Verdict.of(encoder.embed, _sure_pairs(catalog, group, scored))
             if trial.trust or trial.probes < _FEWEST_PROBES:
-                scored = miner.by_meaning(model)
+                scored = miner.by_meaning(encoder)
             else:
                 notes.append(f"{group.language.name}: {trial}")
         stages.append(write_pairs(job, catalog, group, scored, threshold))
