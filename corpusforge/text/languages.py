@@ -110,7 +110,8 @@ def _profile(primary: str, subtag: str = "") -> dict[str, Any]:
     """The language's own profile, or else what its script settles."""
     name = _aliases().get(f"{primary}-{subtag}".lower()) or _aliases().get(primary, primary)
     if name != "und" and (own := _read(name)):
-        return own
+        romanised = subtag == "Latn" and "Latin" not in own.get("scripts", ["Latin"])
+        return {"scripts": ["Latin"]} if romanised else own
     scripts = _read("_scripts")
     usual = {code: key for key, entry in scripts.items() for code in entry.pop("languages").split()}
     script = subtag.replace("Hant", "Hans") if len(subtag) == 4 else usual.get(primary, "")

@@ -18,7 +18,7 @@ StoredTokens = Mapping[str, Shard]
 _ARRAYS = {"tokens": ["form"], "texts": ["starts", "lengths", "pieces_per_text"]}
 
 # Once glibc has freed a block this large, it reuses the memory of smaller arrays instead of asking
-# the system for each (see mallopt(3)). That halves the page faults of a large `filter`.
+# the system for each (see mallopt(3)). That spares a large `filter` many page faults.
 np.empty(31 << 20, np.uint8)
 
 

@@ -121,3 +121,7 @@ def test_mistakes_are_named(run, sentences, options, message):
 
 def test_nothing_to_choose_from(run, sentences):
     assert "Only 0 of the 5" in run(sentences([]), count=5, rare_share=0.5).summary
+
+
+def test_a_band_that_nothing_reads_is_pointed_out(run, sentences):
+    assert "--rare-share 1" in run(sentences(NUMBERED), count=2, rare_words="2-5").summary

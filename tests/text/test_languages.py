@@ -126,3 +126,8 @@ def test_tokens_are_the_words_of_each_text(code, texts):
     ]
     assert found == [split_words(text, language(code)) for text in texts]
     assert tokens.counts()["count"].sum() == len(spelt)
+
+
+def test_a_romanised_language_does_not_get_the_profile_of_its_usual_script():
+    assert (language("ur-Latn").scripts, language("ur-Latn").rtl) == (("Latin",), False)
+    assert language("en-Latn").name == "English"

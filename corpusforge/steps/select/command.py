@@ -27,6 +27,7 @@ _MEASURES = {
     "rare_words": "word_rank",
     "lexical_density": "lexical_density",
 }
+_RARE = "5-50"
 _GROUPS_SHOWN = 30
 
 
@@ -67,8 +68,11 @@ def select(
         float | None, Option("The share of sentences that have a rare word.", min=0, max=1)
     ] = None,
     rare_words: Annotated[
-        str, Option("How often a rare word is seen.", metavar="MIN-MAX", check=Band.parse)
-    ] = "5-50",
+        str | None,
+        Option(
+            f"Times a rare word is seen; {_RARE} by default.", metavar="MIN-MAX", check=Band.parse
+        ),
+    ] = None,
     frequencies: Reference = None,
     exclude: Annotated[
         list[Dataset] | None, Option("Leave out the sentences of an earlier round.")
@@ -90,11 +94,13 @@ def select(
     counted = NEED_FREQUENCIES.intersection(measures)
     table, tokens = count_words(job, dataset, frequencies) if counted else (None, [])
     shards = dataset.shards()
-    describe = Candidates(measures, Band.parse(rare_words), table, seed, balance, groups)
+    describe = Candidates(measures, Band.parse(rare_words or _RARE), table, seed, balance, groups)
     candidates = job.map("measure", describe, list(zip_longest(shards, tokens))).scan().collect()
     candidates = with_reasons(candidates.with_row_index("row"), keys_in(exclude or []))
 
     notes = []
+    if rare_words and rare_share is None:
+        notes.append("--rare-words was not used. Add --rare-share 1 to require a rare word.")
     pool = candidates.filter(pl.col("reason").is_null())
     if translating and parallel:
         wanted, lacking = translations(parallel, translating, dataset, candidates["key"])
