@@ -18,6 +18,7 @@ class Grade(IntEnum):
     POSSIBLE = 2  # counts in exchange for its like: any content word in a script without capitals
     LIKELY = 3  # counts in exchange for any word, but not when added or dropped
     NAME = 4
+    UNLISTED = 5  # in no list: a rare name, unless it is a slip for another word
 
 
 # A letter of a name: not the start of "said" or "also", which so often follow one.
@@ -68,7 +69,7 @@ def _by_lists(words: list[str], at: int) -> Grade:
     if runs & dictionary:
         return Grade.ORDINARY
     compound = any({word[:cut], word[cut:]} <= dictionary for cut in range(2, len(word) - 1))
-    return Grade.POSSIBLE if compound else Grade.NAME
+    return Grade.POSSIBLE if compound else Grade.UNLISTED
 
 
 @cache

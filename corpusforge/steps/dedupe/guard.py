@@ -10,7 +10,6 @@ from functools import cached_property
 from typing import NamedTuple
 
 import polars as pl
-from rapidfuzz.distance import OSA, LCSseq
 
 from corpusforge.text.facts import OPENER, number_words
 from corpusforge.text.keys import fold
@@ -57,7 +56,7 @@ class Usage:
 
         A changed letter, or another beginning or end, too often makes a real name: Iran and Iraq.
         """
-        rare, common = sorted(self._counts[word.lstrip(_FIRST)] for word in (one, other))
+        rare, common = sorted(self._counts[word] for word in (one, other))
         inner = one[:2] == other[:2] and one[-1] == other[-1]
         garbled = inner and (len(one) != len(other) or sorted(one) == sorted(other))
         long = max(len(one), len(other)) >= _MISSPELT_NAME_LETTERS
@@ -90,22 +89,33 @@ def names_differ(
         return max(grades, default=Grade.ABSENT)
 
     def differ(one: _Text, other: _Text) -> bool:
-        for old, new in _stretches(one.folded, other.folded):
-            before, after = "".join(one.folded[old]), "".join(other.folded[new])
-            if before == after:
-                continue
-            lower, higher = sorted((highest(one, old), highest(other, new)))
-            if not _is_slip(before, after):
-                names = lower + higher >= Grade.NAME
-            elif lower >= Grade.LIKELY:
-                names = not usage.misspelt("".join(one.written[old]), "".join(other.written[new]))
-            else:
-                names = lower == higher == Grade.POSSIBLE and _letter_changed(before, after)
-            if names:
-                return True
-        return False
+        return any(
+            _is_change_of_name(
+                "".join(one.written[old]).replace(_FIRST, ""),
+                "".join(other.written[new]).replace(_FIRST, ""),
+                (highest(one, old), highest(other, new)),
+                usage,
+            )
+            for old, new in _stretches(one.folded, other.folded)
+            if "".join(one.folded[old]) != "".join(other.folded[new])
+        )
 
     return [differ(texts[one], texts[other]) for one, other in zip(first, second, strict=True)]
+
+
+def _is_change_of_name(before: str, after: str, grades: tuple[Grade, Grade], usage: Usage) -> bool:
+    """A slip, which is one letter added, dropped or changed or two swapped, must prove more."""
+    from rapidfuzz.distance import OSA
+
+    lower, higher = sorted(grades)
+    is_slip = OSA.distance(before.lower(), after.lower()) == 1
+    if is_slip and higher == Grade.UNLISTED:
+        return lower >= Grade.LIKELY and _letter_changed(before, after)
+    if not is_slip or max(len(before), len(after)) < _SLIP_LETTERS:
+        return lower + higher >= Grade.NAME
+    if lower >= Grade.LIKELY:
+        return not usage.misspelt(before, after)
+    return lower == higher == Grade.POSSIBLE and _letter_changed(before, after)
 
 
 def _split(texts: pl.Series, language: Language) -> dict[str, _Text]:
@@ -123,16 +133,13 @@ def _split(texts: pl.Series, language: Language) -> dict[str, _Text]:
 
 def _stretches(one: Sequence[str], other: Sequence[str]) -> list[tuple[slice, slice]]:
     """What lies between the words that both have in the same order."""
+    from rapidfuzz.distance import LCSseq
+
     found, a, b = [], 0, 0
     for block in LCSseq.editops(one, other).as_matching_blocks():
         found.append((slice(a, block.a), slice(b, block.b)))
         a, b = block.a + block.size, block.b + block.size
     return found
-
-
-def _is_slip(before: str, after: str) -> bool:
-    """One letter added, dropped or changed, or two swapped."""
-    return max(len(before), len(after)) >= _SLIP_LETTERS and OSA.distance(before, after) == 1
 
 
 def _letter_changed(before: str, after: str) -> bool:
