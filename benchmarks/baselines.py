@@ -21,9 +21,9 @@ QUICK = [
 ]
 NEURAL = [
     ("topic-front", None, ""),
-    ("llm", None, f"--model {SMOL} --shots 1"),
+    ("llm", None, f"--model {SMOL}"),
     ("backtranslate", None, f"--model {T5} --back-model {FLAN}"),
-    ("seq2seq", f"train seq2seq {{data}} --model {T5} --max-steps 100 -o t5", "--model t5"),
+    ("seq2seq", f"train seq2seq {{data}} --model {T5} --max-steps 50 -o t5", "--model t5"),
 ]
 
 

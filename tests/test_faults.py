@@ -1,7 +1,7 @@
 """Each step that writes meets each fault at a seeded moment. It must stop with a clear message, if
 it can speak at all, leave nothing that looks finished, and then resume to the very same bytes.
 
-FORGE_FAULT_ROUNDS=20 tries more moments.
+FORGE_FAULT_ROUNDS=20 tries more moments, and more steps.
 """
 
 import os
@@ -11,6 +11,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import polars as pl
 import pytest
 
 import corpusforge
@@ -32,6 +33,14 @@ STEPS = {
     "simplify": "simplify inputs/pairs --with truncate",
     "annotate": "annotate export inputs/pairs --task rate --people 2 --format html",
 }
+if ROUNDS > 1:  # slower, and with no way of writing of their own
+    STEPS |= {
+        "expand": "expand inputs/pairs --lexicon inputs/words.tsv",
+        "import": "annotate import inputs/pairs inputs/tasks inputs/answers.csv",
+        "phrase": "train phrase inputs/pairs",
+        "classifier": "train classifier inputs/labels.csv --folds 2",
+        "aligner": "train aligner inputs/gold.jsonl --encoder none --folds 0",
+    }
 OUTPUTS = {"release": "out/corpus/1.0.0", "lexicon": "out.tsv"}
 
 
@@ -47,6 +56,20 @@ def inputs(tmp_path_factory):
         whole / "complex", whole / "simple", encoder="none", output=whole / "p"
     )
     write_frame(folder / "pairs", pairs.read(), shard_rows=20)
+
+    rows = pairs.read().select("complex", "simple", "language")
+    (folder / "words.tsv").write_text("complex\tsimple\nlarge\tbig\n")
+    rows.with_columns(longer=pl.col("simple").str.len_chars() > 60).write_csv(folder / "labels.csv")
+    gold = rows.group_by(id=pl.int_range(pl.len()) // 8).agg(
+        "complex", "simple", pl.first("language")
+    )
+    links = [[[n, n] for n in range(len(texts))] for texts in gold["simple"]]
+    gold.with_columns(links=pl.Series(links)).write_ndjson(folder / "gold.jsonl")
+    corpusforge.annotate_export(folder / "pairs", task="write", output=folder / "tasks")
+    sheet = pl.read_excel(next((folder / "tasks").glob("*.xlsx")))
+    answer = next(name for name in sheet.columns if name.lower() == "simplification")
+    original = sheet.columns[sheet.columns.index(answer) - 1]
+    sheet.with_columns(pl.col(original).alias(answer)).write_csv(folder / "answers.csv")
     return folder
 
 

@@ -14,7 +14,7 @@ from corpusforge.dataset.digests import describe_path
 from corpusforge.dataset.errors import ForgeError
 from corpusforge.dataset.figures import shown
 from corpusforge.dataset.folder import Dataset
-from corpusforge.dataset.manifest import MANIFEST
+from corpusforge.dataset.manifest import MANIFEST, Manifest
 from corpusforge.dataset.options import Option
 from corpusforge.dataset.progress import log
 from corpusforge.dataset.staging import staged
@@ -135,6 +135,11 @@ def _prepare(datasets: list[Dataset], job: Job) -> tuple[list[Dataset], list[Dat
     """The datasets to split, and the result of each step that was run to get them."""
     shared = {key: job.call.arguments[key] for key in ("workers", "scheduler")}
     shared["overwrite"] = True
+    for earlier in job.scratch.glob(f"[!.]*/{MANIFEST}"):
+        try:
+            Manifest.read(earlier.parent)
+        except ForgeError:  # left by a run that failed, and corrupt since
+            shutil.rmtree(earlier.parent)
     ready, to_dedupe, chained = [], [], []
     for number, dataset in enumerate(datasets):
         if needs_labels(dataset):

@@ -21,8 +21,11 @@ class Models:
         """Translate, or with one language for both, simplify."""
         return self._call("rewrite", name, texts, source, target)
 
-    def chat(self, name: str, prompts: list[str], temperature: float, seed: int) -> list[str]:
-        return self._call("chat", name, prompts, temperature, seed)
+    def chat(
+        self, name: str, prompts: list[str], texts: list[str], temperature: float, seed: int
+    ) -> list[str]:
+        """Replies to prompts about `texts`, whose lengths limit the replies'."""
+        return self._call("chat", name, prompts, texts, temperature, seed)
 
     def _call(self, function: str, name: str, *arguments: object) -> list[str]:
         where = f"{__name__}.generate_torch:{function}"

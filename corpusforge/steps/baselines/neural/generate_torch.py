@@ -21,7 +21,7 @@ from .loading_torch import (
 
 _BEAMS = 4
 _AT_ONCE = 16
-_LONGEST_REPLY = 512  # tokens; some scripts take one for each byte
+_PREAMBLE = 20  # tokens
 
 
 @lru_cache(maxsize=2)  # there and back
@@ -34,10 +34,12 @@ def rewrite(folder: Path, texts: list[str], source: Language, target: Language) 
     require_encoder_decoder(model, folder)
     options = set_languages(tokenizer, source, target)
     inputs = [instruction(model, source, target) + text for text in texts]
-    return _generate(model, tokenizer, inputs, True, num_beams=_BEAMS, do_sample=False, **options)
+    return _generate(folder, inputs, texts, True, num_beams=_BEAMS, do_sample=False, **options)
 
 
-def chat(folder: Path, prompts: list[str], temperature: float, seed: int) -> list[str]:
+def chat(
+    folder: Path, prompts: list[str], texts: list[str], temperature: float, seed: int
+) -> list[str]:
     model, tokenizer = _loaded(folder)
     options: dict[str, Any] = {"do_sample": temperature > 0}
     options |= {"temperature": temperature} if temperature else {}
@@ -47,18 +49,25 @@ def chat(folder: Path, prompts: list[str], temperature: float, seed: int) -> lis
     if tokenizer.chat_template:
         prompts = [
             tokenizer.apply_chat_template(
-                [{"role": "user", "content": prompt}], tokenize=False, add_generation_prompt=True
+                [{"role": "user", "content": prompt}],
+                tokenize=False,
+                add_generation_prompt=True,
+                enable_thinking=False,
             )
             for prompt in prompts
         ]
     torch.manual_seed(seed)
-    return _generate(model, tokenizer, prompts, not tokenizer.chat_template, **options)
+    return _generate(folder, prompts, texts, not tokenizer.chat_template, **options)
 
 
 def _generate(
-    model: Any, tokenizer: Any, inputs: list[str], add_special_tokens: bool, **options: Any
+    folder: Path, inputs: list[str], texts: list[str], add_special_tokens: bool, **options: Any
 ) -> list[str]:
-    """Texts of like length go together, so that little of a batch is padding."""
+    """Inputs of like length go together, so that little of a batch is padding.
+
+    A model that rambles is cut off at about twice the length of the text that it was to rewrite.
+    """
+    model, tokenizer = _loaded(folder)
     order = sorted(range(len(inputs)), key=lambda at: len(inputs[at]))
     outputs: dict[int, str] = {}
     for first in range(0, len(order), _AT_ONCE):
@@ -77,9 +86,10 @@ def _generate(
                 f"An input has {length} tokens, and the model reads fewer than {limit}. Use "
                 "fewer --shots, or drop long items with `forge filter`."
             )
-        room = min(_LONGEST_REPLY, 2 * length + 10, limit - skipped - 1)
+        longest = max(len(tokenizer.encode(texts[at])) for at in places)
+        room = min(2 * longest + _PREAMBLE, limit - skipped - 1)
         with torch.inference_mode():
             made = model.generate(**batch, max_new_tokens=room, **options)
-        texts = tokenizer.batch_decode(made[:, skipped:], skip_special_tokens=True)
-        outputs.update(zip(places, texts, strict=True))
+        decoded = tokenizer.batch_decode(made[:, skipped:], skip_special_tokens=True)
+        outputs.update(zip(places, decoded, strict=True))
     return [outputs[at] for at in range(len(inputs))]

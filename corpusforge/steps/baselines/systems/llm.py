@@ -1,6 +1,5 @@
 """A language model, prompted as in OasisSimp: local, or behind an OpenAI-compatible endpoint."""
 
-from collections.abc import Callable
 from functools import partial
 
 import polars as pl
@@ -12,9 +11,6 @@ from corpusforge.steps.baselines.prompting.prompts import Prompts, answer_in, va
 from corpusforge.text.languages import Language
 
 from . import Run, Simplifier, System, apply
-
-Complete = Callable[[list[str], float, int], list[str]]
-"""Replies to prompts, at a temperature and with a seed."""
 
 SWEEP = [step / 10 for step in range(1, 10)]
 _SWEEP_ITEMS = 100
@@ -28,15 +24,16 @@ def _load(run: Run) -> Simplifier:
     if shots or len(temperatures) > 1:
         pool = validation_items(options["examples_from"] or options["dataset"], run.items)
     prompts = Prompts.read(options["prompt"], pool, seed)
-    complete: Complete
-    if options["endpoint"]:
-        complete = Endpoint(options["endpoint"], options["model"], run.job.workers).complete
-    else:
-        complete = partial(Models(run.job).chat, options["model"])
+    model, address = options["model"], options["endpoint"]
+    server = Endpoint(address, model, run.job.workers) if address else Models(run.job)
 
     def ask(shots: int, temperature: float, texts: pl.Series, language: Language) -> list[str]:
         written = [prompts.write(text, language, shots) for text in texts]
-        return [answer_in(reply) for reply in complete(written, temperature, seed)]
+        if isinstance(server, Endpoint):
+            replies = server.complete(written, temperature, seed)
+        else:
+            replies = server.chat(model, written, texts.to_list(), temperature, seed)
+        return list(map(answer_in, replies))
 
     best = temperatures[0]
     if pool is not None and len(temperatures) > 1:

@@ -8,7 +8,7 @@ from corpusforge.steps.ingest.wikitext.inline import remove_quotes
 from corpusforge.steps.ingest.wikitext.marks import ASIDE, BLOCK, GONE, LIST, LOST, MARKS
 from corpusforge.text.boundaries import CLOSERS, DIRECTION_MARKS, STOPS
 
-_STOPS = frozenset(STOPS + "෴")
+_STOPS = frozenset(STOPS)
 _CLOSERS = CLOSERS + DIRECTION_MARKS + "“ "
 _COMMAS = ",;:،؛、，；"
 _NOTHING = MARKS + _COMMAS + " \t\r."
