@@ -93,4 +93,5 @@ def answer_in(reply: str) -> str:
         if answer := _LABEL.sub("", " ".join(kept)):
             quoted = re.fullmatch(r'["“]([^"“”]*)["”]', answer)
             return quoted[1] if quoted else answer
-    return ""
+    mislabelled = re.match(r"\s*Complex:(.*)", reply)  # small models put their answer there
+    return mislabelled[1].strip() if mislabelled else ""
