@@ -97,8 +97,14 @@ def test_the_demo_runs_from_a_wheel_and_prints_what_the_readme_shows(forge, tmp_
     assert str(tmp_path) in python("import corpusforge; print(corpusforge.__file__)", tmp_path)
     printed = forge("run", "demo").stdout
     (shown,) = (block for kind, block in blocks("README.md") if kind == "text")
+    # Another processor may round a score the other way, and so change the count and the sample.
+    rows = pl.read_parquet(tmp_path / "releases/demo/1.0.0/data")
     for line in shown.splitlines():
-        assert line == "..." or line in printed
+        side, _, text = line.partition("  ")
+        if side in ("complex", "simple"):
+            assert text.strip() in rows[side]
+        elif line != "...":
+            assert re.sub(r"\d+ pairs", f"{len(rows)} pairs", line) in printed
 
 
 def test_the_extensions_work_as_described(tmp_path):
