@@ -44,3 +44,15 @@ def test_languages_are_not_mixed(model, pairs, simplify, tmp_path):
         corpusforge.train_phrase(mixed, output=tmp_path / "model")
     with pytest.raises(corpusforge.ForgeError, match="trained on en"):
         simplify(mixed, "phrase", model=model)
+
+
+def test_quotation_marks_stay_beside_a_changed_word(model, sentences, simplify):
+    source = sentences(['The farmer "purchased" a boat last year.'])
+    assert simplify(source, "phrase", model=model) == ['The farmer "bought" a boat last year.']
+
+
+def test_thai_keeps_its_spaces_and_parts_foreign_words(pairs, simplify, tmp_path):
+    rows = [(f"เขา {n} รับประทานข้าวที่ NYC", f"เขา {n} กินข้าวที่ New York") for n in range(20)]
+    data = pairs(rows, language="th")
+    corpusforge.train_phrase(data, output=tmp_path / "model", workers=1)
+    assert simplify(data, "phrase", model=tmp_path / "model") == [simple for _, simple in rows]

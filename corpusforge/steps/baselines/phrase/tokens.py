@@ -1,5 +1,6 @@
 """From text to the lower-case tokens that the model sees, and from a translation back to text."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,6 +13,7 @@ from corpusforge.text.words import WORD, spaced_out
 STOPS = frozenset(".!?۔؟।")
 _HUGS_PREVIOUS = STOPS | frozenset(",;:%)]}،؛»”’")
 _HUGS_NEXT = frozenset("([{$«“‘")
+_SPACED_PAIR = re.compile(r"[\da-zß-ӿ]{2}")  # digits, and Latin, Greek or Cyrillic letters
 
 Phrase = tuple[str, ...]
 
@@ -58,7 +60,7 @@ class Source:
         text, previous, previous_place = "", "", None
         for start, end, target in steps:
             unused = list(range(start, end))
-            for token in target:
+            for number, token in enumerate(target):
                 place = next((at for at in unused if self.tokens[at] == token), None)
                 word = cases.get(token, token)
                 if place is not None:
@@ -74,6 +76,11 @@ class Source:
                     text += self._gaps[place] + word
                 else:
                     hugs = token in _HUGS_PREVIOUS or previous in _HUGS_NEXT
-                    text += word if hugs or not self.language.spaced else f" {word}"
+                    hugs |= '"' in (previous, token) and text.count('"') % 2 == 1
+                    # Thai keeps the spaces that it had, and those between foreign words or numbers.
+                    had_space = number == 0 and self._gaps[start]
+                    foreign = _SPACED_PAIR.fullmatch(previous[-1] + token[0])
+                    spaced = self.language.spaced or had_space or foreign
+                    text += f" {word}" if spaced and not hugs else word
                 previous, previous_place = token, place
         return text
