@@ -21,6 +21,9 @@ class StandIn(BaseHTTPRequestHandler):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         self.server.requests.append(request | {"key": self.headers["Authorization"]})
         fault = self.server.faults.pop(0) if self.server.faults else None
+        if fault == "garbled":
+            self.wfile.write(f"{self.headers['Authorization']}\r\n".encode())
+            return
         text = re.findall(r"Complex: (.*)", request["messages"][0]["content"])[-1]
         text = SIMPLE[text] if request["temperature"] == 0.3 else text
         content = "" if fault == "empty" else f'Here you are:\n\n"{text}"\n\nI hope that helps.'
@@ -103,3 +106,20 @@ def test_a_failure_is_bounded_hides_the_key_and_can_be_resumed(
     assert len(server.requests) == len(lines) - 16
     files = [path for path in tmp_path.rglob("*") if path.is_file()]
     assert not any(KEY.encode() in path.read_bytes() for path in files)
+
+
+def test_a_garbled_answer_does_not_show_the_key(server, ask, monkeypatch):
+    monkeypatch.setattr("urllib3.Retry.get_backoff_time", lambda _: 0)
+    server.faults += ["garbled"] * 100
+    with pytest.raises(corpusforge.ForgeError, match="did not answer") as failure:
+        ask()
+    assert KEY not in str(failure.value)
+
+
+def test_examples_from_another_dataset_leave_out_the_test_sentences(server, ask, pairs):
+    rows = [pair for pair in toy_pairs() if pair["split"] != "train"]
+    ask(shots=5, examples_from=pairs(rows, "other", split="validation"))
+    prompts = [re.findall(r"Complex: (.*)", r["messages"][0]["content"]) for r in server.requests]
+    shown = {text for texts in prompts for text in texts[:5]}
+    assert shown
+    assert shown <= set(of_split("validation", "complex"))

@@ -89,4 +89,5 @@ class Endpoint:
         return text.replace(self._key, "[key]") if len(self._key) >= 8 else text
 
     def _failure(self, cause: str) -> ForgeError:
+        cause = self._without_key(cause)
         return ForgeError(f"{self._url} {cause}. Run the same command again to resume.")

@@ -28,15 +28,21 @@ _REASONING = re.compile(r"<think>.*?(</think>|$)", re.DOTALL)
 _LABEL = re.compile(r"^\W*simpl\w+( version| sentence)?\W*:\**\s*", re.IGNORECASE)
 
 
-def validation_items(dataset: Dataset, items: pl.DataFrame) -> pl.DataFrame:
-    """The validation items in the languages of `items`, less any whose text is also in `test`."""
+def validation_items(dataset: Dataset, items: pl.DataFrame, simplified: Dataset) -> pl.DataFrame:
+    """The validation items in the languages of `items`, less any whose text is also in `test`,
+    whether of `dataset` or of the one that is being `simplified`.
+    """
     dataset.require("pairs")
     if dataset.scan().filter(pl.col("split") == "validation").head(1).collect().is_empty():
         raise ForgeError(
             f"Examples and the temperature come from the validation split, and {dataset} has "
             "none. Name a dataset that has one with --examples-from."
         )
-    tested = dataset.scan().filter(in_test_split()).select("complex").collect()
+    tested = pl.concat(
+        each.scan().filter(in_test_split()).select("complex").collect()
+        for each in (dataset, simplified)
+        if each.kind == "pairs"
+    )
     pool = read_items(dataset, "validation").join(
         tested, on="complex", how="anti", maintain_order="left"
     )

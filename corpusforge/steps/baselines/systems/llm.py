@@ -22,7 +22,8 @@ def _load(run: Run) -> Simplifier:
     shots = options["shots"] or 0
     pool = None
     if shots or len(temperatures) > 1:
-        pool = validation_items(options["examples_from"] or options["dataset"], run.items)
+        dataset = options["dataset"]
+        pool = validation_items(options["examples_from"] or dataset, run.items, dataset)
     prompts = Prompts.read(options["prompt"], pool, seed)
     model, address = options["model"], options["endpoint"]
     server = Endpoint(address, model, run.job.workers) if address else Models(run.job)
