@@ -1,5 +1,6 @@
 """Loading a model with its tokenizer, and telling a multilingual one which languages to use."""
 
+import re
 from pathlib import Path
 from typing import Any
 
@@ -8,10 +9,11 @@ import transformers
 
 from corpusforge.dataset.errors import ForgeError
 from corpusforge.dataset.figures import shown
-from corpusforge.text.languages import Language
+from corpusforge.text.languages import Language, language
 
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
 MOST_TOKENS = 512
+_MODEL_CODE = re.compile(r"[a-z]{2,3}(_[A-Za-z]{2,4})?")
 
 transformers.logging.set_verbosity_error()
 transformers.logging.disable_progress_bar()
@@ -49,21 +51,35 @@ def require_encoder_decoder(model: Any, folder: Path) -> None:
 
 def set_languages(tokenizer: Any, source: Language, target: Language) -> dict[str, int]:
     """Point mBART, M2M-100 or NLLB at two languages. Gives the options that generation needs."""
+    direction = getattr(tokenizer, "source_lang", None), getattr(tokenizer, "target_lang", None)
+    if source != target and direction == (_base(target.code), _base(source.code)):  # MarianMT
+        raise ForgeError(
+            f"The model translates {target.name} into {source.name}, and not the other way. "
+            "Give --model for the way out and --back-model for the way back."
+        )
     if not hasattr(tokenizer, "src_lang"):
         return {}
-    tokens: dict[str, str] = {token.strip("_"): token for token in tokenizer.get_added_vocab()}
+    ids = getattr(tokenizer, "lang_code_to_id", None) or tokenizer.get_added_vocab()
+    codes = [own for own in ids if _MODEL_CODE.fullmatch(own)]
 
-    def own_code(language: Language) -> str:
-        base, code = language.code.partition("-")[0], language.code.replace("-", "_")
-        found = [own for own in tokens if own == code] or [
-            own for own in tokens if own.partition("_")[0] == base
-        ]
+    def own_code(wanted: Language) -> str:
+        found = [own for own in codes if _base(own) == _base(wanted.code)]
         if not found:
-            raise ForgeError(f"The model has no code for {language.name}. Choose another model.")
-        return found[0]
+            raise ForgeError(f"The model has no code for {wanted.name}. Choose another model.")
+        subtags = wanted.code.split("-")[1:]
+        return str(max(found, key=lambda own: own.partition("_")[2] in subtags))
 
     tokenizer.src_lang, tokenizer.tgt_lang = own_code(source), own_code(target)
-    return {"forced_bos_token_id": tokenizer.convert_tokens_to_ids(tokens[own_code(target)])}
+    # The first mBART starts its output with the language; the later models put it second.
+    starts = isinstance(tokenizer, transformers.MBartTokenizer)
+    return {"decoder_start_token_id" if starts else "forced_bos_token_id": ids[own_code(target)]}
+
+
+def _base(code: str) -> str:
+    """The shortest code of the language alone: `en` for en-GB, en_XX and eng_Latn."""
+    from icu4py.locale import Locale
+
+    return str(Locale(language(re.split("[-_]", code)[0]).code).language)
 
 
 def instruction(model: Any, source: Language, target: Language) -> str:
