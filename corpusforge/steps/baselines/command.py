@@ -28,6 +28,8 @@ def _chosen_system(options: Mapping[str, Any]) -> System:
             raise ForgeError(f"--with {name} needs {flag}.")
         if given and key not in system.needs + system.takes:
             raise ForgeError(f"--with {name} makes no use of {flag}. Leave it out.")
+    if options["sweep"] and options["temperature"]:
+        raise ForgeError("--sweep chooses the temperature. Leave it out, or else --temperature.")
     return system
 
 

@@ -28,6 +28,7 @@ def test_a_system_can_follow_another(sentences, simplify, tmp_path):
         ("frase", {}, "Did you mean 'phrase'"),
         ("phrase", {}, "needs --model"),
         ("phrase", {"model": "absent"}, "not a phrase model"),
+        ("llm", {"model": "m", "sweep": True, "temperature": 1}, "--sweep chooses"),
         ("identity", {"shots": 1}, "no use of --shots"),
         ("llm", {"model": "m", "endpoint": "http://me:key@127.0.0.1/v1"}, "FORGE_API_KEY"),
     ],

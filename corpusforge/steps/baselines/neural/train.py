@@ -81,7 +81,7 @@ def train_seq2seq(
     max_steps: Annotated[int | None, Option("Stop after this many batches.", min=1)] = None,
     batch_size: Annotated[int, Option("Pairs in a batch.", min=1)] = 16,
     learning_rate: Annotated[
-        float | None, Option("By default 0.0003 from scratch, else 0.0001.", min=0, max=1)
+        float | None, Option("By default 0.0003 from scratch, else 0.0001.", min=1e-9, max=1)
     ] = None,
     seed: Annotated[int, Option("Seed of the weights and of the order.", min=0)] = 0,
     checkpoint_minutes: Annotated[
