@@ -77,3 +77,13 @@ def test_a_recipe_replaces_only_its_own_folders(recipe):
     assert rows(recipe) == 2
     corpusforge.run(other, overwrite=True)
     assert rows(recipe) == 1
+
+
+def test_a_recipe_reached_through_a_link_goes_up_from_where_it_lies(recipe, tmp_path):
+    (inner := recipe.parent / "recipes").mkdir()
+    (inner / "up.toml").write_text(
+        RECIPE.replace('"texts', '"../texts').replace('"work', '"../work')
+    )
+    (tmp_path / "link").symlink_to(inner)
+    corpusforge.run(tmp_path / "link/up.toml")
+    assert rows(recipe) == 2

@@ -2,13 +2,16 @@
 
 import inspect
 import json
+import sys
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from corpusforge.dataset.commands import Command, as_figures
+from corpusforge.dataset.errors import ForgeError
 from corpusforge.dataset.folder import Dataset
 from corpusforge.dataset.options import REQUIRED, Parameter
 from corpusforge.dataset.progress import log
@@ -32,9 +35,9 @@ def as_typer_function(command: Command[Any]) -> Callable[..., None]:
             log.info("\nInterrupted. Run the same command again to resume.")
             raise typer.Exit(130) from None
         if as_json:
-            print(json.dumps(figures, indent=2, ensure_ascii=False))
+            _print(json.dumps(figures, indent=2, ensure_ascii=False))
         elif figures.text:
-            print(figures.text)
+            _print(figures.text)
         if not figures.ok:
             raise typer.Exit(1)
 
@@ -42,6 +45,19 @@ def as_typer_function(command: Command[Any]) -> Callable[..., None]:
     declarations = [*map(_declare, command.parameters), _JSON]
     invoke.__signature__ = inspect.Signature(declarations)  # type: ignore[attr-defined]
     return invoke
+
+
+def _print(text: str) -> None:
+    try:
+        print(text, flush=True)
+    except BrokenPipeError:
+        raise  # as after `| head`, which Typer ends quietly
+    except OSError as error:
+        with suppress(OSError):
+            sys.stdout.close()  # or Python tries again on its way out
+        raise ForgeError(
+            f"The results could not be printed: {error.strerror}. Send them somewhere else."
+        ) from error
 
 
 def _declare(parameter: Parameter) -> inspect.Parameter:

@@ -26,7 +26,7 @@ from .figures import Figures, shown
 from .folder import Dataset
 from .manifest import MANIFEST, Manifest
 from .options import Option, Parameter
-from .outputs import Receipt, finished_dataset, finished_product, protect_inputs
+from .outputs import Receipt, finished_dataset, finished_product, protect_inputs, protect_releases
 from .progress import log
 from .runner import Runner
 from .shards import Part
@@ -124,9 +124,10 @@ class Command(Generic[R]):
         return Call(self.name, self.parameters, arguments, recipe)
 
     def run(self, call: Call) -> R:
-        for item in self.parameters:
-            item.require_inputs(call.arguments[item.name], promised=[])
         try:
+            for item in self.parameters:
+                item.require_inputs(call.arguments[item.name], promised=[])
+            protect_releases(call)
             return self._execute(call, {name: call.arguments[name] for name in self._own})
         except OSError as error:
             raise _explain(error) from error

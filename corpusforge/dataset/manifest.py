@@ -121,4 +121,5 @@ class Manifest:
 
     def write(self, folder: Path) -> None:
         text = json.dumps(asdict(self), indent=2, ensure_ascii=False)
-        (folder / MANIFEST).write_bytes(f"{text}\n".encode())
+        # A file that a pattern matched may have a name that is not text.
+        (folder / MANIFEST).write_bytes(f"{text}\n".encode(errors="replace"))

@@ -8,6 +8,7 @@ Types are `str`, `int`, `float`, `bool`, `Path`, `Dataset` and `Literal[...]`, a
 
 import glob
 import inspect
+import math
 import os
 import re
 from collections.abc import Callable, Mapping
@@ -23,6 +24,7 @@ from .folder import Dataset
 REQUIRED = inspect.Parameter.empty
 
 _EXPECTED = {str: "text", int: "a whole number", float: "a number", bool: "true or false"}
+_UNDECODED = re.compile(r"[\udc80-\udcff]")  # how Python holds a path's bytes that are not text
 
 
 @dataclass(frozen=True)
@@ -160,9 +162,14 @@ class Parameter:
 
     def _scalar(self, value: Any, base: Path) -> Any:
         if self.scalar in (Path, Dataset):
-            if not isinstance(value, str | os.PathLike) or value == "":
+            if not isinstance(value, str | os.PathLike) or value == "" or "\0" in str(value):
                 raise ForgeError(f"{self.flag} takes a path, and got {value!r}.")
-            return self.scalar(_resolve(value, base))
+            raw_input = self.scalar is Path and not self.option.written
+            path = _resolve(value, base, pattern=raw_input)
+            # A manifest records a raw file's name, and polars is given a dataset's whole path.
+            if _UNDECODED.search(path.name if raw_input else str(path)):
+                raise ForgeError(f"{shown(path)} has a name that is not UTF-8. Rename it.")
+            return self.scalar(path)
         if self.option.or_path and isinstance(value, str | os.PathLike):
             path = _resolve(value, base)
             return str(path) if value and os.path.exists(path) else os.fspath(value)  # noqa: PTH110
@@ -177,6 +184,8 @@ class Parameter:
             raise ForgeError(f"{self.flag} must be at least {low:g}, and is {value:g}.")
         if high is not None and not value <= high:
             raise ForgeError(f"{self.flag} must be at most {high:g}, and is {value:g}.")
+        if self.scalar is float and not math.isfinite(value):  # JSON has no such number
+            raise ForgeError(f"{self.flag} takes a finite number, and got {value:g}.")
         return value
 
     def _plain(self, value: Any) -> Any:
@@ -194,8 +203,11 @@ def _listed(value: Any) -> list[Any]:
     return list(value) if isinstance(value, list | tuple) else [value]
 
 
-def _resolve(value: str | os.PathLike[str], base: Path) -> Path:
-    path = Path(value).expanduser()
-    if glob.has_magic(str(path)) and not (base / path).exists():
+def _resolve(value: str | os.PathLike[str], base: Path, *, pattern: bool = False) -> Path:
+    """An absolute path. If it may be a `pattern`, brackets in `base` still stand for themselves."""
+    path = Path(os.path.expanduser(value))  # noqa: PTH111 (pathlib's fails on a name like ~draft)
+    if path.parts[:1] == ("..",):
+        base = base.resolve()  # up from where a linked folder really is, as the system goes
+    if pattern and glob.has_magic(str(path)) and not os.path.exists(base / path):  # noqa: PTH110
         base = Path(glob.escape(str(base)))
     return Path(os.path.normpath(base / path))

@@ -104,6 +104,36 @@ def protect_inputs(call: Call, output: Path) -> None:
             raise ForgeError(
                 f"{shown(output)} lies inside the input {dataset}. Choose another output."
             )
+    # An output is renamed into place, which would leave the user's shell in a deleted folder.
+    if written == Path.cwd().resolve():
+        raise ForgeError(
+            "The output is the current folder, which cannot be replaced while it is in use. "
+            "Name a new folder within it, such as -o result."
+        )
+
+
+def protect_releases(call: Call) -> None:
+    """Refuse to write within any release, since one more file would make it fail validation."""
+    for parameter in call.parameters:
+        for path in parameter.paths(call.arguments[parameter.name]):
+            try:
+                parents = path.resolve().parents
+            except RuntimeError as error:
+                raise ForgeError(
+                    f"{shown(path)} leads to a loop of symbolic links. Mend or remove the link."
+                ) from error
+            if parameter.option.written and (release := next(filter(_is_release, parents), None)):
+                raise ForgeError(
+                    f"{shown(path)} lies inside the release {shown(release)}, which must not "
+                    "change. Choose a path outside that folder."
+                )
+
+
+def _is_release(folder: Path) -> bool:
+    try:
+        return bool(Manifest.read(folder).release)
+    except (ForgeError, OSError):  # most folders are no dataset at all
+        return False
 
 
 def _is_vacant(output: Path) -> bool:

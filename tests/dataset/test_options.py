@@ -3,6 +3,7 @@ from typing import Annotated, Literal
 
 import pytest
 
+import corpusforge
 from corpusforge import ForgeError
 from corpusforge.dataset.commands import command
 from corpusforge.dataset.options import Option
@@ -62,3 +63,23 @@ def test_a_bad_value_names_its_option(options, message):
 def test_a_missing_input_is_named(tmp_path):
     with pytest.raises(ForgeError, match=r"absent\.txt does not exist"):
         echo(tmp_path, tmp_path / "absent.txt")
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [
+        ("~$lock.xlsx", "does not exist"),
+        ("y" * 300, "too long"),
+        ("caf\udce9.txt", "not UTF-8"),
+        ("a\0", "takes a path"),
+    ],
+    ids=["tilde", "long", "latin-1", "nul"],
+)
+def test_an_odd_path_gets_a_message(name, message):
+    with pytest.raises(ForgeError, match=message):
+        echo(name)
+
+
+def test_a_number_that_json_cannot_hold_is_refused(pairs, tmp_path):
+    with pytest.raises(ForgeError, match="finite"):
+        corpusforge.filter(pairs([("A b.", "A.")]), max_length_ratio="inf", output=tmp_path / "o")

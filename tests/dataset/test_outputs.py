@@ -1,8 +1,12 @@
 import json
 import shutil
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 
+import corpusforge
 from corpusforge import Dataset, ForgeError
 from corpusforge.dataset.staging import staged
 from tests.dataset.toy_steps import listing, shorten
@@ -94,3 +98,55 @@ def test_an_edited_product_is_kept_and_never_replaced(source, out):
     with pytest.raises(ForgeError, match="changed after it was written"):
         listing(source, output=out, overwrite=True)
     assert out.read_text() == "corrected by a person"
+
+
+def test_brackets_in_an_output_are_no_pattern(source, tmp_path, monkeypatch):
+    (here := tmp_path / "study [1]").mkdir()
+    monkeypatch.chdir(here)
+    assert shorten(source, output="out [2]").path == here / "out [2]"
+
+
+def test_the_current_folder_is_not_replaced(source, out, monkeypatch):
+    out.mkdir()
+    monkeypatch.chdir(out)
+    with pytest.raises(ForgeError, match="current folder"):
+        shorten(source, output=".")
+    assert shorten(source, output="result").rows == 1
+
+
+def test_a_loop_of_links_is_named(source, out):
+    out.symlink_to(out)
+    with pytest.raises(ForgeError, match="loop of symbolic links"):
+        shorten(source, output=out)
+
+
+def test_nothing_is_written_inside_a_release(source, pairs, out):
+    given = pairs([("The feline reposed upon the rug.", "The cat sat.")], origin="imported")
+    release = corpusforge.release(given, name="cats", version="1.0.0", output=out).path
+    before = sorted(release.rglob("*"))
+    for write in (shorten, listing):
+        with pytest.raises(ForgeError, match="inside the release"):
+            write(source, output=release / "new" / "more")
+    with pytest.raises(ForgeError, match="inside the release"):
+        corpusforge.inspect(source, html=release / "more.html")
+    assert sorted(release.rglob("*")) == before
+
+
+def test_another_programs_manifest_above_the_output_is_no_obstacle(source, out, tmp_path):
+    (tmp_path / "manifest.json").write_text('{"release": "1.0"}')
+    assert shorten(source, output=out).rows == 1
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs file names that are not text")
+def test_a_pattern_may_match_a_name_that_is_not_text(tmp_path, out):
+    (tmp_path / "caf\udce9.txt").write_text("The cat sat here.")
+    assert corpusforge.ingest(tmp_path / "*.txt", language="en", output=out).rows == 1
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+def test_results_sent_to_a_full_disk_get_one_message(source):
+    words = [sys.executable, "-m", "corpusforge", "inspect", source, "--json"]
+    with Path("/dev/full").open("w") as full:
+        done = subprocess.run(words, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert done.returncode == 1
+    assert done.stderr.splitlines()[-1].startswith("Error: The results could not be printed")
